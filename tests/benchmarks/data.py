@@ -1,6 +1,6 @@
 """The inputs of the benchmark: real data at course size, and simulated data beyond it."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,11 @@ from sklearn.pipeline import make_pipeline
 
 from chemlib.datasets import load_gasoline, load_wine, make_mixtures
 
+from .harness import Job
+
 LARGE = ["600 × 400", "100 × 20,000", "10,000 × 200"]  # ten times course size, wide, and tall
+INTERFACES = ("arrays", "DataFrame", "Pipeline")
+TABLES = INTERFACES[:2]  # for tools that take no model
 
 
 @cache
@@ -43,7 +47,25 @@ def through(interface, model, X):
     return model, X if interface == "arrays" else pd.DataFrame(X)
 
 
+def as_table(interface, X):
+    return through(interface, None, X)[1]
+
+
 def everywhere(course, sizes=LARGE):
     """Pairs of data and interface: each interface at course size, and DataFrames beyond it."""
     small = [(course, interface) for interface in ("arrays", "DataFrame", "Pipeline")]
     return small + [(data, "DataFrame") for data in sizes]
+
+
+def all_over(name, race, course="gasoline", sizes=LARGE, interfaces=INTERFACES, quick=True):
+    """Jobs for `race(data, interface)`. If `quick`, the tests run one of them at course size."""
+    return [
+        Job(
+            f"{name}, {interface}",
+            data,
+            partial(race, data, interface),
+            quick and (data, interface) == (course, interfaces[-1]),
+        )
+        for data, interface in everywhere(course, sizes)
+        if interface in interfaces
+    ]

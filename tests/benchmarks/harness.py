@@ -25,6 +25,7 @@ class Race:
     peers: dict  # name: a callable or an InR
     rtol: float = 1e-6  # relative to the largest of the peer's numbers
     judged_by: Callable = np.asarray  # turns a result into those numbers, outside the timing
+    peer_share: float = 1.0  # the part of a long job that the peers are given; their time is scaled
 
 
 @dataclass
@@ -109,6 +110,7 @@ def measure(job):
         times = {"chemlib": seconds}
         for name, peer in race.peers.items():
             if not isinstance(peer, InR) or shutil.which("Rscript"):
-                times[name], theirs = timed(peer)
+                seconds, theirs = timed(peer)
+                times[name] = seconds / race.peer_share
                 check_agreement(race, ours, theirs, name)
     return times

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 from ikpls.numpy import PLS as IKPLS
+from ikpls.sklearn import PLS as IKPLSStep
 from sklearn import decomposition, linear_model
 from sklearn.base import clone
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
@@ -14,10 +15,11 @@ from tensorly.regression import CP_PLSR
 
 from chemlib import models
 from chemlib.datasets import make_three_way
-from chemlib.resampling import KFold, LeaveOneOut, Tuned, cross_validate, gcv
+from chemlib.resampling import KFold, LeaveOneOut, Tuned, cross_validate
 
-from ..data import LARGE, classes, everywhere, spectra, through
-from ..harness import Job, Race
+from ..data import LARGE, all_over, classes, spectra, through
+from ..harness import Race
+from ..loops import ikpls
 
 # The default solver is only approximate on large data, unless they are tall.
 PCAS = {
@@ -92,13 +94,32 @@ def pls_fit(kind, data, interface):
     Y = np.eye(3)[y] if kind is models.PLSDA else y
     model, table = through(interface, kind(10), X)
 
-    def ikpls(algorithm):
-        fitted = IKPLS(algorithm, scale_X=False, scale_Y=False).fit(X, Y, 10)
-        scores = fitted.predict(X[:1000], 10)
+    def theirs(algorithm):
+        options = {"algorithm": algorithm, "scale_X": False, "scale_Y": False}
+        if interface == "Pipeline":
+            step = make_pipeline(IKPLSStep(10, **options))
+            scores = step.fit(table, Y).predict(table[:1000])
+        else:
+            scores = IKPLS(**options).fit(table, Y, 10).predict(table[:1000], 10)
         return scores.argmax(axis=1) if kind is models.PLSDA else scores
 
-    peers = {f"ikpls {k}": partial(ikpls, k) for k in (1, 2) if k == 1 or X.shape[1] < 1000}
+    peers = {f"ikpls {k}": partial(theirs, k) for k in (1, 2) if k == 1 or X.shape[1] < 1000}
     return Race(lambda: model.fit(table, y).predict(table[:1000]), peers)
+
+
+def plsda_folds(data, interface):
+    X, y = classes(data)
+    model, table = through(interface, models.PLSDA(10), X)
+
+    def loop():
+        winners = np.empty(len(y))
+        for train, test in KFold(10).split(X):
+            winners[test] = ikpls(X[train], np.eye(3)[y[train]], 10).predict(X[test], 10).argmax(1)
+        return winners
+
+    return Race(
+        lambda: cross_validate(model, table, y, cv=KFold(10)).predictions, {"ikpls loop": loop}
+    )
 
 
 def pca_fit(data, interface):
@@ -111,25 +132,44 @@ def pca_fit(data, interface):
     return Race(call(models.PCA(10)), {key: call(pca) for key, pca in suited(PCAS, X)})
 
 
-def ridge_path(data):
-    (X, y), alphas = spectra(data), np.logspace(-4, 1, 30)
-    peer = linear_model.RidgeCV(alphas, store_cv_results=True)
+def leave_one_out(name, data, interface):
+    """Beyond course size the peer is timed on 20 of the folds, and its time scaled up to all."""
+    ours, peers, course, _ = MODELS[name]
+    X, y = (classes if course == "wine" else spectra)(data)
+    if data == course:
+        return resampled(name, LeaveOneOut(), data, interface)
+    (model, table), some = through(interface, ours, X), range(0, len(y), len(y) // 20)
+
+    def theirs(peer):
+        fits = (peer.fit(np.delete(X, i, axis=0), np.delete(y, i)) for i in some)
+        return [fitted.predict(X[[i]])[0] for i, fitted in zip(some, fits, strict=True)]
+
     return Race(
-        lambda: gcv(X, y, alphas)["loo"] ** 2,
-        {"scikit-learn": lambda: peer.fit(X, y).cv_results_.mean(axis=0)},
+        lambda: np.asarray(cross_validate(model, table, y, cv=LeaveOneOut()).predictions)[some],
+        {key: partial(theirs, peer) for key, peer in suited(peers, X)},
+        peer_share=len(some) / len(y),
     )
 
 
-def tuned_ridge(data):
+def tuned_ridge(data, interface):
     (X, y), alphas = spectra(data), np.logspace(-4, 1, 30)
-    ours = Tuned(models.Ridge(), {"alpha": alphas})
+    ours, table = through(interface, Tuned(models.Ridge(), {"alpha": alphas}), X)
     peer = linear_model.RidgeCV(alphas, cv=KFold(10), scoring="neg_mean_squared_error")
-    return Race(lambda: ours.fit(X, y).coef_, {"scikit-learn": lambda: peer.fit(X, y).coef_})
+    return Race(
+        lambda: ours.fit(table, y).predict(table[:10]),
+        {"scikit-learn": lambda: peer.fit(X, y).predict(X[:10])},
+    )
 
 
-def npls():
-    data = make_three_way(random_state=0)
-    X, y = data.to_three_way(), data.y.to_numpy()
+def npls(data, interface):
+    """Each row of the simulated spectra is folded into a matrix of 20 rows."""
+    if data in LARGE:
+        X, y = spectra(data)
+        X = X.reshape(len(X), 20, -1)
+    else:
+        landscapes = make_three_way(random_state=0)
+        X, y = landscapes.to_three_way(), landscapes.y.to_numpy()
+    model, table = through(interface, models.NPLS(4, shape=X.shape[1:]), X.reshape(len(X), -1))
 
     def tensorly():
         predictions = np.empty(len(y))
@@ -137,52 +177,24 @@ def npls():
             predictions[test] = CP_PLSR(4).fit(X[train], y[train, None]).predict(X[test]).ravel()
         return predictions
 
-    return Race(
-        lambda: cross_validate(models.NPLS(4), X, y).predictions, {"tensorly": tensorly}, 1e-5
-    )
+    return Race(lambda: cross_validate(model, table, y).predictions, {"tensorly": tensorly}, 1e-5)
 
 
 JOBS = [
     *(
-        Job(
-            f"{name}, {work}, {interface}",
-            data,
-            partial(race, data, interface),
-            interface == "Pipeline",
-        )
+        job
         for name, (_, _, course, sizes) in MODELS.items()
         for work, race in [
             ("one fit", partial(one_fit, name)),
             ("10 folds", partial(resampled, name, KFold(10))),
+            ("leave-one-out", partial(leave_one_out, name)),
         ]
-        for data, interface in everywhere(course, sizes)
+        for job in all_over(f"{name}, {work}", race, course, sizes, quick="leave" not in work)
     ),
-    *(
-        Job(
-            f"{name}, leave-one-out, DataFrame",
-            course,
-            partial(resampled, name, LeaveOneOut(), course, "DataFrame"),
-        )
-        for name, (_, _, course, _) in MODELS.items()
-    ),
-    *(
-        Job(
-            f"{name}(10), one fit, {interface}",
-            data,
-            partial(race, data, interface),
-            interface == "Pipeline",
-        )
-        for name, race, course in [
-            ("PLS", partial(pls_fit, models.PLS), "gasoline"),
-            ("PLSDA", partial(pls_fit, models.PLSDA), "wine"),
-            ("PCA", pca_fit, "gasoline"),
-        ]
-        for data, interface in everywhere(course)
-    ),
-    *(Job("gcv, 30 penalties", data, partial(ridge_path, data)) for data in ("gasoline", *LARGE)),
-    *(
-        Job("Tuned(Ridge), 30 penalties", data, partial(tuned_ridge, data))
-        for data in ("gasoline", LARGE[0])
-    ),
-    Job("NPLS(4), 10 folds", "simulated three-way", npls, quick=True),
+    *all_over("Tuned(Ridge), 30 penalties", tuned_ridge, quick=False),
+    *all_over("PCA(10), one fit", pca_fit),
+    *all_over("PLS(10), one fit", partial(pls_fit, models.PLS)),
+    *all_over("PLSDA(10), one fit", partial(pls_fit, models.PLSDA), "wine"),
+    *all_over("PLSDA(10), 10 folds", plsda_folds, "wine"),
+    *all_over("NPLS(4), 10 folds", npls, "three-way"),
 ]

@@ -14,8 +14,8 @@ from sklearn.pipeline import make_pipeline
 from chemlib.models import PLS
 from chemlib.resampling import KFold, LeaveOneOut, cross_validate
 
-from ..data import LARGE, fold_numbers, spectra
-from ..harness import InR, Job, Race
+from ..data import LARGE, all_over, fold_numbers, spectra
+from ..harness import InR, Race
 
 UNSCALED = {"scale_X": False, "scale_Y": False}
 
@@ -41,7 +41,7 @@ def sklearn_curve(X, y, folds, n_components):
     return np.sqrt((errors**2).mean(axis=0))
 
 
-def curve(data, cv, n_components, interface="arrays"):
+def curve(cv, n_components, data, interface):
     X, y = spectra(data)
     folds = fold_numbers(cv, X)
     model = make_pipeline(PLS(n_components)) if interface == "Pipeline" else PLS(n_components)
@@ -64,18 +64,7 @@ def curve(data, cv, n_components, interface="arrays"):
 
 
 JOBS = [
-    *(
-        Job(
-            f"PLS(10), leave-one-out, {interface}",
-            "gasoline",
-            partial(curve, "gasoline", LeaveOneOut(), 10, interface),
-            quick=interface == "DataFrame",
-        )
-        for interface in ("arrays", "DataFrame", "Pipeline")
-    ),
-    Job("PLS(10), 10 folds", "gasoline", partial(curve, "gasoline", KFold(10), 10)),
-    *(
-        Job("PLS(20), 10 folds", data, partial(curve, data, KFold(10), 20))
-        for data in ("500 × 1,000", *LARGE)
-    ),
+    *all_over("PLS(10), leave-one-out", partial(curve, LeaveOneOut(), 10), sizes=LARGE[:2]),
+    *all_over("PLS(20), 10 folds", partial(curve, KFold(10), 20), quick=False),
+    *all_over("PLS(20), 10 folds", partial(curve, KFold(10), 20), "500 × 1,000", [], quick=False),
 ]

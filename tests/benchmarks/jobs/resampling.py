@@ -1,44 +1,28 @@
-"""The bootstrap, the jackknife and the validation tools, beside loops over the fastest peer."""
+"""Splitting, the bootstrap, the jackknife and nested loops, beside the fastest peer or a loop."""
 
 from functools import partial
 
 import numpy as np
-from ikpls.numpy import PLS as IKPLS
+import pandas as pd
 from scipy import stats
 from scipy.spatial.distance import cdist
-from sklearn.cross_decomposition import PLSRegression
-from sklearn.model_selection import GridSearchCV, permutation_test_score
-from sklearn.neighbors import NearestNeighbors
+from sklearn import model_selection
+from sklearn.linear_model import RidgeCV
 
-from chemlib import resampling, validation
+from chemlib import resampling
 from chemlib.models import PLS
-from chemlib.resampling import Bootstrap, KFold, Tuned
+from chemlib.resampling import Bootstrap, KFold, LeaveGroupOut, LeaveOneOut, MonteCarlo, Tuned
 
-from ..data import LARGE, everywhere, spectra, through
-from ..harness import Job, Race
+from ..data import LARGE, TABLES, all_over, as_table, spectra, through
+from ..harness import Race
+from ..loops import ikpls_coefficients, ikpls_losses, ikpls_nested
 
-
-def ikpls(X, y, n_components):
-    algorithm = 2 if len(X) > 4 * X.shape[1] else 1
-    return IKPLS(algorithm, scale_X=False, scale_Y=False).fit(X, y, n_components)
+NOT_WIDE = [LARGE[0], LARGE[2]]  # for jobs that see only the response
 
 
-def ikpls_coefficients(X, y, cv):
-    return np.array([ikpls(X[rows], y[rows], 5).B[-1, :, 0] for rows, _ in cv.split(X)])
-
-
-def ikpls_losses(X, y, cv, n_components):
-    """Each split's held-out rows, and their squared errors at every stage."""
-    for train, test in cv.split(X):
-        yield (
-            test,
-            (ikpls(X[train], y[train], n_components).predict(X[test])[..., 0] - y[test]) ** 2,
-        )
-
-
-def intervals(B, data, interface, method="percentile"):
+def intervals(method, data, interface):
     X, y = spectra(data)
-    model, table = through(interface, PLS(5), X)
+    (model, table), B = through(interface, PLS(5), X), 1000 if data == "gasoline" else 100
 
     def ours():
         result = resampling.bootstrap_coefficients(model, table, y, n_resamples=B, method=method)
@@ -46,26 +30,25 @@ def intervals(B, data, interface, method="percentile"):
 
     def loop():  # it does no jackknife for BCa, which only makes it quicker
         draws = ikpls_coefficients(X, y, Bootstrap(B))
-        return (
-            draws.std(axis=0, ddof=1)
-            if method == "bca"
-            else np.quantile(draws, [0.025, 0.975], axis=0)
-        )
+        if method == "bca":
+            return draws.std(axis=0, ddof=1)
+        return np.quantile(draws, [0.025, 0.975], axis=0)
 
     return Race(ours, {"ikpls loop": loop})
 
 
-def jackknife(data):
-    X, y = spectra(data)
-    cv = KFold(60)
+def jackknife(data, interface):
+    (X, y), cv = spectra(data), KFold(60)
+    model, table = through(interface, PLS(5), X)
     return Race(
-        lambda: resampling.jackknife_coefficients(PLS(5), X, y, cv=cv)["variance"],
+        lambda: resampling.jackknife_coefficients(model, table, y, cv=cv)["variance"],
         {"ikpls loop": lambda: 59 * ikpls_coefficients(X, y, cv).var(axis=0)},
     )
 
 
-def out_of_bag(data):
+def out_of_bag(data, interface):
     X, y = spectra(data)
+    model, table = through(interface, PLS(5), X)
 
     def loop():
         totals, counts = np.zeros((2, len(y)))
@@ -75,84 +58,60 @@ def out_of_bag(data):
         return np.mean(totals / counts) ** 0.5
 
     return Race(
-        lambda: resampling.bootstrap_error(PLS(5), X, y, n_resamples=100).out_of_bag,
+        lambda: resampling.bootstrap_error(model, table, y, n_resamples=100).out_of_bag,
         {"ikpls loop": loop},
     )
 
 
-def ikpls_nested(X, y, cv):
-    total = 0
-    for train, test in cv.split(X):
-        press = sum(
-            losses.sum(axis=1) for _, losses in ikpls_losses(X[train], y[train], KFold(5), 10)
-        )
-        best = int(press.argmin()) + 1
-        total += (
-            (ikpls(X[train], y[train], best).predict(X[test], best)[:, 0] - y[test]) ** 2
-        ).sum()
-    return np.sqrt(total / len(y) / cv.n_repeats)
+def nested(tool, data, interface):
+    (X, y), cv = spectra(data), KFold(5, n_repeats=10 if data == "gasoline" else 2)
+    model, table = through(interface, Tuned(PLS(10), cv=5), X)
+    return Race(
+        lambda: tool(model, table, y, cv=cv).error, {"ikpls loop": partial(ikpls_nested, X, y, cv)}
+    )
 
 
-def permutations(count, peer):
-    X, y = spectra("gasoline")
-    cv = KFold(6)  # the inner folds are then of one size, so that all three pool alike
+def shortcut(alphas, data, interface):
+    X, y = spectra(data)
+    table, peer = as_table(interface, X), RidgeCV(alphas, store_cv_results=True)
 
     def ours():
-        result = validation.permutation_test(
-            Tuned(PLS(10), cv=5), X, y, cv=cv, n_permutations=count
-        )
-        return [result.error] if peer == "scikit-learn" else result.permuted_errors
+        if len(alphas) == 1:
+            return resampling.hat_shortcut(table, y, alphas[0]).error ** 2
+        return resampling.gcv(table, y, alphas)["loo"] ** 2
 
-    def sklearn():  # it draws its own shuffles, so only the true response's error is compared
-        options = {"scoring": "neg_mean_squared_error"}
-        search = GridSearchCV(
-            PLSRegression(scale=False), {"n_components": range(1, 11)}, cv=KFold(5), **options
-        )
-        return (
-            -permutation_test_score(search, X, y, cv=cv, n_permutations=count, **options)[0]
-        ) ** 0.5
+    return Race(ours, {"scikit-learn": lambda: peer.fit(X, y).cv_results_.mean(axis=0)})
+
+
+def bootstrap_mean(data, interface):
+    _, y = spectra(data)  # each draws its own resamples
+    given, B = y if interface == "arrays" else pd.Series(y), 9999 if len(y) < 1000 else 999
+    scipy = partial(stats.bootstrap, (y,), np.mean, n_resamples=B, batch=2**22 // len(y), rng=0)
+    return Race(
+        lambda: resampling.bootstrap_statistic(np.mean, given, n_resamples=B)[["lower", "upper"]],
+        {"SciPy": lambda: scipy().confidence_interval},
+        rtol=0.25 * y.std() / len(y) ** 0.5 / y.mean(),
+    )
+
+
+def jackknife_ratio(data, interface):
+    X, y = spectra(data)
+    given = (X[:, 0], y) if interface == "arrays" else (pd.Series(X[:, 0]), pd.Series(y))
+
+    def ratio(a, b):
+        return a.mean() / b.mean()
 
     def loop():
-        rng = np.random.default_rng(0)
-        ikpls_nested(X, y, cv)
-        return [ikpls_nested(X, y[rng.permutation(60)], cv) for _ in range(count)]
+        rows = np.arange(len(y))
+        values = [ratio(*(v.take(np.delete(rows, i)) for v in given)) for i in rows]
+        return (len(y) - 1) * np.var(values)
 
-    return Race(ours, {peer: sklearn if peer == "scikit-learn" else loop})
-
-
-def nested(tool):
-    (X, y), cv = spectra("gasoline"), KFold(5, n_repeats=10)
-    return Race(
-        lambda: tool(Tuned(PLS(10), cv=5), X, y, cv=cv).error,
-        {"ikpls loop": partial(ikpls_nested, X, y, cv)},
-    )
+    return Race(lambda: resampling.jackknife_statistic(ratio, *given)["variance"], {"loop": loop})
 
 
-def comparison():
-    (X, y), cv = spectra("gasoline"), KFold(10, n_repeats=10)
-
-    def loop():
-        return [
-            np.sqrt(sum(e[-1].sum() for _, e in ikpls_losses(X, y, cv, A)) / 600) for A in (3, 7)
-        ]
-
-    return Race(
-        lambda: validation.compare_models({3: PLS(3), 7: PLS(7)}, X, y).errors["error"],
-        {"ikpls loop": loop},
-    )
-
-
-def statistic():
-    _, y = spectra("gasoline")  # each draws its own resamples
-    return Race(
-        lambda: resampling.bootstrap_statistic(np.mean, y, n_resamples=9999)[["lower", "upper"]],
-        {"SciPy": lambda: stats.bootstrap((y,), np.mean, rng=0).confidence_interval},
-        rtol=1e-3,
-    )
-
-
-def kennard_stone(data):
+def kennard_stone(data, interface):
     X, _ = spectra(data)
+    table = as_table(interface, X)
 
     def plain():
         distances = cdist(X, X)
@@ -163,78 +122,57 @@ def kennard_stone(data):
             nearest = np.minimum(nearest, distances[chosen[-1]])
         return chosen
 
-    return Race(lambda: resampling.kennard_stone(X, 0.5)[0], {"SciPy cdist": plain})
+    return Race(lambda: resampling.kennard_stone(table, 0.5)[0], {"SciPy cdist": plain})
 
 
-def domain(data):
+SPLITTERS = {
+    "KFold, 10 × 10": (KFold(10, n_repeats=10), model_selection.RepeatedKFold(n_splits=10)),
+    "MonteCarlo, 100": (MonteCarlo(100), model_selection.ShuffleSplit(100, test_size=0.25)),
+    "LeaveOneOut": (LeaveOneOut(), model_selection.LeaveOneOut()),
+    "LeaveGroupOut": (LeaveGroupOut(), model_selection.LeaveOneGroupOut()),
+}
+
+
+def splitting(name, data, interface):
+    """Each shuffles in its own way, so only the sizes are compared."""
     X, _ = spectra(data)
+    table, groups = as_table(interface, X), np.arange(len(X)) // 5 if "Group" in name else None
 
-    def sklearn():
-        pairs = KFold(10).split(X)
-        return np.sort(
-            np.concatenate(
-                [NearestNeighbors().fit(X[a]).kneighbors(X[b])[0].mean(1) for a, b in pairs]
-            )
-        )
+    def sizes(splitter):
+        return lambda: [(len(a), len(b)) for a, b in splitter.split(table, groups=groups)]
 
-    ours = validation.ApplicabilityDomain("neighbours", scale=False)
+    ours, theirs = SPLITTERS[name]
+    return Race(sizes(ours), {"scikit-learn": sizes(theirs)})
+
+
+def holdout(data, interface):
+    X, _ = spectra(data)
+    table = as_table(interface, X)
     return Race(
-        lambda: np.sort(ours.fit(X).held_out_distances_["neighbours"]), {"scikit-learn": sklearn}
+        lambda: resampling.holdout(table),
+        {"scikit-learn": lambda: model_selection.train_test_split(np.arange(len(X)))},
+        judged_by=lambda parts: list(map(len, parts)),
     )
 
 
 JOBS = [
     *(
-        Job(
-            f"bootstrap_coefficients, PLS(5), {B:,} resamples, {interface}",
-            data,
-            partial(intervals, B, data, interface),
-        )
-        for data, interface in everywhere("gasoline")
-        for B in [1000 if data == "gasoline" else 100]
+        job
+        for name in SPLITTERS
+        for job in all_over(name, partial(splitting, name), sizes=NOT_WIDE, interfaces=TABLES)
     ),
-    Job(
-        "bootstrap_coefficients, PLS(5), 1,000 resamples, BCa",
-        "gasoline",
-        partial(intervals, 1000, "gasoline", "DataFrame", "bca"),
-        quick=True,
-    ),
-    *(
-        Job(name, data, partial(race, data), quick=data == "gasoline")
-        for name, race in [
-            ("jackknife_coefficients, PLS(5), 60 segments", jackknife),
-            ("bootstrap_error, PLS(5), 100 resamples", out_of_bag),
-            ("ApplicabilityDomain, neighbours", domain),
-            ("kennard_stone", kennard_stone),
-        ]
-        for data in ("gasoline", *LARGE)
-    ),
-    Job(
-        "permutation_test, tuned PLS, 9 shuffles",
-        "gasoline",
-        partial(permutations, 9, "scikit-learn"),
-    ),
-    Job(
-        "permutation_test, tuned PLS, 49 shuffles",
-        "gasoline",
-        partial(permutations, 49, "ikpls loop"),
-    ),
-    Job(
-        "cross_validate, tuned PLS, 10 × 5 folds",
-        "gasoline",
-        partial(nested, resampling.cross_validate),
-        True,
-    ),
-    Job(
-        "double_cross_validate, 10 × 5 folds",
-        "gasoline",
-        partial(nested, resampling.double_cross_validate),
-    ),
-    Job("compare_models, 10 × 10 folds", "gasoline", comparison, quick=True),
-    Job("bootstrap_statistic, BCa for a mean", "gasoline", statistic, quick=True),
-    Job(
-        "audit, tuned PLS",
-        "gasoline",
-        lambda: Race(lambda: validation.audit(Tuned(PLS(10)), *spectra("gasoline")), {}),
+    *all_over("holdout", holdout, sizes=NOT_WIDE, interfaces=TABLES),
+    *all_over("kennard_stone", kennard_stone, interfaces=TABLES),
+    *all_over("hat_shortcut", partial(shortcut, [0.01]), interfaces=TABLES),
+    *all_over("gcv, 30 penalties", partial(shortcut, np.logspace(-4, 1, 30)), interfaces=TABLES),
+    *all_over("bootstrap_error, PLS(5)", out_of_bag),
+    *all_over("bootstrap_coefficients, PLS(5)", partial(intervals, "percentile"), quick=False),
+    *all_over("bootstrap_coefficients, PLS(5), BCa", partial(intervals, "bca"), sizes=[]),
+    *all_over("jackknife_coefficients, PLS(5), 60 segments", jackknife),
+    *all_over("bootstrap_statistic, BCa", bootstrap_mean, sizes=NOT_WIDE, interfaces=TABLES),
+    *all_over("jackknife_statistic", jackknife_ratio, sizes=NOT_WIDE, interfaces=TABLES),
+    *all_over("cross_validate, tuned PLS", partial(nested, resampling.cross_validate)),
+    *all_over(
+        "double_cross_validate, tuned PLS", partial(nested, resampling.double_cross_validate)
     ),
 ]
