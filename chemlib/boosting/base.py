@@ -1,7 +1,7 @@
 """What all boosters share: a score that is a sum over rounds, and so a stage for each round."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -110,12 +110,14 @@ class BoostedRegressor(Booster, Regressor):
         return np.sqrt(np.mean((F[0] - y) ** 2))
 
 
-def at_stages(rounds: Iterator[Array], stages: Array) -> Array:
-    """Stack, along a new first axis, what the rounds that `stages` names have yielded."""
+def at_stages(
+    rounds: Iterator[tuple[Any, ...]], stages: Array, read: Callable[[Array], Array]
+) -> Array:
+    """At each of the `stages`, `read` the scores, which a round yields last. Stack the results."""
     wanted, kept = set(stages.tolist()), {}
-    for r, result in enumerate(islice(rounds, max(wanted)), 1):
+    for r, (*_, F) in enumerate(islice(rounds, max(wanted)), 1):
         if r in wanted:
-            kept[r] = result
+            kept[r] = read(F)
     return np.array([kept[r] for r in stages.tolist()])
 
 

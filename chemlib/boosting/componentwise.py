@@ -182,7 +182,7 @@ class ComponentwiseBoosting(BoostedRegressor):
         batch = Batch(table, batch.weights, batch.held_out)
         held_out = np.arange(len(batch.held_out))[:, None], 0, batch.held_out
         rounds = linear_boosting(batch, one_response(Y), self.learning_rate)
-        F = at_stages((F[:, *held_out] for _, _, F in rounds), stages)
+        F = at_stages(rounds, stages, lambda F: F[:, *held_out])
         return (np.moveaxis(F, 0, -1) + batch.mean(Y.T))[..., None]
 
     def numbers_per_fit(self, n: int, p: int, n_held_out: int) -> int:

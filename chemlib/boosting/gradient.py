@@ -155,7 +155,7 @@ class GradientBoosting(Booster):
         _, rounds = self._boost(columns, Y, copies, 1.0, self._loss(len(Y)))
         first_cells = np.arange(0, len(copies) * Y.size, Y.shape[1]).reshape(len(copies), -1, 1)
         cells = first_cells + held_out[:, None]
-        return at_stages((F.take(cells) for _, F in rounds), stages)
+        return at_stages(rounds, stages, lambda F: F.take(cells))
 
     def _hold_out(self, y: Array, rows: Array, groups: Any) -> Array:
         size = check_number("validation_fraction", self.validation_fraction, 0, 1, strict=True)

@@ -77,7 +77,7 @@ class Tree(TableModel):
     @property
     def nodes_(self) -> pd.DataFrame:
         check_is_fitted(self)
-        tree, encoding = self._trees, self._encoding
+        tree, encoding = self._trees.summarised(), self._encoding
         splits, levels = np.flatnonzero(~tree.is_leaf), tree.levels()
         names = self._variables[encoding.source(tree.variable[splits])]
         categories = [encoding.category(j) for j in tree.variable[splits]]
@@ -91,7 +91,9 @@ class Tree(TableModel):
             "gain": tree.gain[splits],
         }
         depth = np.arange(len(levels)).repeat(list(map(len, levels)))
-        nodes = pd.DataFrame({"depth": depth, "weight": tree.weight}).assign(**self._described())
+        nodes = pd.DataFrame({"depth": depth, "weight": tree.weight}).assign(
+            **self._described(tree.value)
+        )
         return nodes.join(pd.DataFrame(questions, splits)).rename_axis("node")
 
     def pruning_path(self) -> pd.DataFrame:
@@ -143,7 +145,8 @@ class Tree(TableModel):
         return n * (40 + 2 * p)
 
     def _holding(self, trees: Trees, response_shape: tuple[int, ...] = (), number: int = 0) -> Self:
-        self._trees, self._response_shape = trees.only([number]).summarised(), response_shape
+        self._trees = trees.only([number]) if len(trees) > 1 else trees
+        self._response_shape = response_shape
         return self
 
     def _values(self, X: Any) -> Array:
@@ -159,7 +162,7 @@ class Tree(TableModel):
     def _grow_fully(self, grower: Grower, Y: Array) -> Trees:
         raise NotImplementedError
 
-    def _described(self) -> dict[str, Any]:
+    def _described(self, values: Array) -> dict[str, Any]:
         raise NotImplementedError
 
 
@@ -220,9 +223,8 @@ class TreeClassifier(Tree, Classifier):
     def _settled(self, values: Array) -> Array:
         return values.round(14)  # so that rounding error cannot break a tie
 
-    def _described(self) -> dict[str, Any]:
-        shares = self._trees.value
-        return {"prediction": self.classes_[heaviest(shares)], "share": shares.max(axis=1)}
+    def _described(self, values: Array) -> dict[str, Any]:
+        return {"prediction": self.classes_[heaviest(values)], "share": values.max(axis=1)}
 
 
 class TreeRegressor(Tree, Regressor):
@@ -257,9 +259,8 @@ class TreeRegressor(Tree, Regressor):
         tree_of[leaf] = grower.tree
         return replace(trees, value=trees.value + origin[tree_of])
 
-    def _described(self) -> dict[str, Any]:
-        means = self._trees.value
-        return {"prediction": means[:, 0] if means.shape[1] == 1 else list(map(tuple, means))}
+    def _described(self, values: Array) -> dict[str, Any]:
+        return {"prediction": values[:, 0] if values.shape[1] == 1 else list(map(tuple, values))}
 
 
 def _n_candidates(max_features: Any, p: int) -> int | None:

@@ -11,6 +11,8 @@ import numpy as np
 from chemlib._checks import Array
 from chemlib._work import pieces
 
+from .splits import halfway
+
 MAX_BINS = 256  # in one bundle
 
 
@@ -27,11 +29,18 @@ class Words(NamedTuple):
     word: Array  # (n,)
     mask: Array  # (p,): each variable's bits
 
-    def vary(self, variables: Array, rows: Array, edges: Array) -> Array:
-        """Whether each of the (m, nodes) `variables` varies among its node's run of `rows`."""
+    def differing(self, rows: Array, edges: Array) -> Array:
+        """The bits that differ within each node's stretch of `rows`."""
         words, starts = self.word.take(rows), edges[:-1]
-        differing = np.bitwise_or.reduceat(words, starts) ^ np.bitwise_and.reduceat(words, starts)
-        return self.mask.take(variables) & differing > 0
+        return np.bitwise_or.reduceat(words, starts) ^ np.bitwise_and.reduceat(words, starts)
+
+
+class Indicators(NamedTuple):
+    """The variables that have at most two values."""
+
+    is_low: Array  # (n, their number + 1): 1 for the lower value. The last column is all ones.
+    column: Array  # (p,): each variable's own, or for any other variable the last
+    threshold: Array  # (p,)
 
 
 @dataclass(frozen=True)
@@ -71,6 +80,7 @@ class Columns:
             steps[:, 1:] = ordered[:, 1:] > ordered[:, :-1]
             self.ranks[piece].ravel()[order] = steps.cumsum(axis=1, dtype=np.uint32).ravel()
         self.n_values = self.ranks.max(axis=1).astype(int) + 1
+        self.n_indicators = np.count_nonzero(self.n_values <= 2)
         self.rank_bits = int(self.n_values.max()).bit_length()
 
     @cached_property
@@ -93,6 +103,14 @@ class Columns:
         order = np.concatenate(variable).argsort(kind="stable")
         in_order = (np.concatenate(a)[order] for a in (variable, value))
         return Bins(few, np.flatnonzero(self.n_values > limit), bundles, order, *in_order)
+
+    @cached_property
+    def indicators(self) -> Indicators:
+        """The variables that can be cut in only one place."""
+        two = np.flatnonzero(self.n_values <= 2)
+        is_low, column = np.ones((len(self.X), len(two) + 1)), np.full(len(self.ranks), len(two))
+        is_low[:, :-1], column[two] = self.ranks[two].T == 0, np.arange(len(two))
+        return Indicators(is_low, column, halfway(self.X.min(axis=0), self.X.max(axis=0)))
 
     @cached_property
     def words(self) -> Words | None:

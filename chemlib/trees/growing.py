@@ -44,6 +44,7 @@ class Grower:
         self.v = self.in_use(weights).astype(float)
         are_counts = (self.v == self.v.round()).all() and self.v.sum() < 2**53
         self._copies = self.v if are_counts else np.ones(len(self.v))
+        self._unweighted = bool((self.v == 1).all())
         self._min_size = max(limits.min_split, 2 * limits.min_leaf)
         self._roots = np.arange(len(weights))
         self._edges = self.tree.searchsorted(np.arange(len(weights) + 1))
@@ -88,7 +89,8 @@ class Grower:
         `z` must lie between −1 and 1. The leaves are left without values.
         """
         T, max_depth = len(self.weights), self.limits.max_depth
-        samples = Samples(T, self.tree, self.row, self._copies, v, z, self._edges)
+        unweighted = self._unweighted and v is self.v
+        samples = Samples(T, self.tree, self.row, self._copies, v, z, unweighted, self._edges)
         room = min(T * 2 ** min(max_depth + 1, 32), 2 * len(samples.row))
         left, variable, threshold = np.arange(room), np.zeros(room, int), np.full(room, np.inf)
         gain, nodes, size = np.zeros(room), self._roots, T

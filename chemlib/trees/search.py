@@ -1,17 +1,21 @@
-"""The one split search: which variables each node may try, and by which way they are tried."""
+"""The one split search: which variables each node may try, and by which way they are tried.
 
-from collections.abc import Iterable
-from itertools import pairwise
+Sorting always serves. Histograms and indicators give the same splits, and are used where they are
+quicker. Their costs were measured, and are counted in units of sorting one value of one sample.
+"""
 
 import numpy as np
 
 from chemlib._checks import Array
 
 from .columns import Bins, Columns
+from .dealing import Hands
+from .indicators import indicator_gains, indicators_cost
+from .runs import runs
 from .samples import Samples
-from .sorting import Block, sorted_blocks, splits_by_sorting
-from .splits import Splits, best_of
-from .tallying import splits_by_tallying, tallying_pays
+from .sorting import SortedRuns, splits_by_sorting
+from .splits import TIE, Splits, best_of
+from .tallying import Histograms, splits_by_tallying, tallying_cost
 
 
 class Search:
@@ -23,73 +27,93 @@ class Search:
         self.columns, self.min_leaf, self.n_candidates = columns, min_leaf, n_candidates
         self._variables = np.arange(len(columns.ranks))
         self._rng = np.random.default_rng(seed) if n_candidates else None
-        self._sorted_roots: list[Block] = []
+        self._sorted_roots: SortedRuns = []
+        self._root_histograms: Histograms | None = None
         self._binned_rows: Array | None = None
 
     def best_splits(self, samples: Samples, at_roots: bool) -> Splits:
         """Each node's best split. Roots hold the same samples every time, so are sorted once."""
         if self._rng is not None and self.n_candidates:
             return self._among_random(samples, self.n_candidates, self._rng)
-        bins, variables, rivals = self.columns.bins, self._variables, []
-        if bins and tallying_pays(bins, samples, len(variables)):
-            rivals.append(self._by_tallying(bins, samples))
+        bins, way = self.columns.bins, quickest_way(self.columns, samples, None)
+        if way == "indicators":
+            everything = self._variables[:, None].repeat(samples.n_nodes, axis=1)
+            return self._by_indicators(samples.in_order(), everything)
+        variables, rivals = self._variables, []
+        if bins and way == "tallying":
+            histograms = self._histograms(bins, samples, at_roots)
+            rivals.append(splits_by_tallying(histograms, samples, self.min_leaf))
             variables = bins.others
         if len(variables):
-            rivals.append(self._by_sorting(samples, variables[:, None], at_roots))
+            rivals.append(self._by_sorting(samples.in_order(), variables[:, None], at_roots))
         return best_of(rivals, by_variable=True)
 
     def _among_random(self, samples: Samples, m: int, rng: np.random.Generator) -> Splits:
-        """Deal each node m variables from a shuffled pack, and more if none can split it."""
-        p, nodes = len(self._variables), np.arange(samples.n_nodes)
-        pack, hand = np.divmod(nodes, p // m)
-        packs = rng.permuted(np.tile(self._variables, (pack[-1] + 1, 1)), axis=1)
-        best = Splits.none(len(nodes))
-        for dealt in range(0, p, m):
-            cards = (hand[nodes] * m + np.arange(dealt, min(dealt + m, p))[:, None]) % p
-            splits = self._among(samples, packs.take(pack[nodes] * p + cards))
-            best.put(nodes, splits)
-            stuck = splits.gain == 0
-            if not stuck.any():
+        """Deal each node m variables, and more for as long as none can split it."""
+        p, words = len(self._variables), self.columns.words
+        hands = Hands(samples.n_nodes, m, p, rng)
+        can_split = hands.change_constant(words, samples) if words else True
+        best = self._among(samples, hands.of(np.arange(samples.n_nodes)))
+        for dealt in range(m, p, m):
+            stuck = ((best.gain == 0) & can_split).nonzero()[0]
+            if not len(stuck):
                 break
-            samples, nodes = samples.in_nodes(stuck)[0], nodes[stuck]
+            hands.change(stuck)
+            best.put(stuck, self._among(samples.of(stuck), hands.of(stuck)[: p - dealt]))
         return best
 
     def _among(self, samples: Samples, candidates: Array) -> Splits:
-        bins = self.columns.bins
-        if bins and not len(bins.others):
-            if tallying_pays(bins, samples, len(candidates)):
-                return self._by_tallying(bins, samples, candidates)
-            if self.columns.words:
-                varies = self.columns.words.vary(candidates, samples.row, samples.edges)
-                return self._among_varying(samples, candidates, varies)
+        bins, way = self.columns.bins, quickest_way(self.columns, samples, len(candidates))
+        if way == "indicators":
+            return self._by_indicators(samples, candidates)
+        if bins and way == "tallying":
+            histograms = self._histograms(bins, samples)
+            return splits_by_tallying(histograms, samples, self.min_leaf, candidates)
         return self._by_sorting(samples, candidates)
 
-    def _among_varying(self, samples: Samples, candidates: Array, varies: Array) -> Splits:
-        """In a small node, most variables with few values are constant, and need no sorting."""
-        (m, L), counts = candidates.shape, np.zeros(samples.n_nodes, int)
-        varying, nodes, best = np.empty((m, L), int), np.arange(L), Splits.none(L)
-        varying[:] = candidates[0]  # a candidate that is tried twice does no harm
-        for candidate, is_varying in zip(candidates, varies, strict=True):
-            varying.put(counts * L + nodes, candidate)
-            counts += is_varying
-        for fewest, most in pairwise([0, m // 2, m]):
-            if (chosen := (counts > fewest) & (counts <= most)).any():
-                found = self._by_sorting(
-                    samples.in_nodes(chosen)[0], varying[:most].compress(chosen, axis=1)
-                )
-                best.put(chosen.nonzero()[0], found)
-        return best
+    def _by_indicators(self, samples: Samples, candidates: Array) -> Splits:
+        """Sort a node only for those of its (m, nodes) candidates that are not indicators."""
+        indicators, L = self.columns.indicators, samples.n_nodes
+        gains = indicator_gains(indicators, samples, self.min_leaf, candidates)
+        thresholds = indicators.threshold.take(candidates)
+        others = np.flatnonzero((self.columns.n_values > 2).take(candidates))
+        if len(others):
+            found = self._by_sorting(samples.of(others % L), candidates.take(others)[None])
+            gains.put(others, found.gain)
+            thresholds.put(others, found.threshold)
+        first = (gains >= TIE * gains.max(axis=0)).argmax(axis=0) * L + np.arange(L)
+        return Splits(gains.take(first), candidates.take(first), thresholds.take(first))
 
-    def _by_tallying(self, bins: Bins, samples: Samples, candidates: Array | None = None) -> Splits:
+    def _histograms(self, bins: Bins, samples: Samples, remember: bool = False) -> Histograms:
         if samples.row is not self._binned_rows:  # a booster asks about the same rows every time
             self._binned_rows = samples.row
             self._binned = [bundle.bin.take(samples.row) for bundle in bins.bundles]
-        return splits_by_tallying(bins, self._binned, samples, self.min_leaf, candidates)
+        if not remember:
+            return Histograms(bins, self._binned, samples)
+        self._root_histograms = self._root_histograms or Histograms(bins, self._binned, samples)
+        return self._root_histograms
 
     def _by_sorting(self, samples: Samples, candidates: Array, remember: bool = False) -> Splits:
-        if samples.edges is None:
-            samples = samples.in_nodes(np.ones(samples.n_nodes, bool))[0]
-        blocks: Iterable[Block] = sorted_blocks(self.columns, samples, candidates, self.min_leaf)
+        """Sort each node by its own (m, nodes) candidates, or all by the same (m, 1)."""
+        every_column = self._rng is None and len(candidates) == len(self._variables)
+        sorted_runs: SortedRuns = (
+            (run, run.blocks(self.columns, self.min_leaf, every_column))
+            for run in runs(samples, candidates)
+        )
         if remember:
-            blocks = self._sorted_roots = self._sorted_roots or list(blocks)
-        return splits_by_sorting(self.columns.X, samples, blocks)
+            self._sorted_roots = self._sorted_roots or [(r, list(b)) for r, b in sorted_runs]
+            sorted_runs = self._sorted_roots
+        return splits_by_sorting(self.columns.X, samples, sorted_runs)
+
+
+def quickest_way(columns: Columns, samples: Samples, m: int | None) -> str:
+    """Which way to search m drawn variables in each node, or with None all the variables."""
+    bins, drawn, m = columns.bins, m is not None, m or len(columns.ranks)
+    if not bins:
+        return "sorting"
+    costs = {
+        "sorting": len(samples.row) * (1.0 + m),
+        "tallying": np.inf if drawn and len(bins.others) else tallying_cost(bins, samples),
+        "indicators": indicators_cost(columns, samples, m),
+    }
+    return min(costs, key=costs.__getitem__)

@@ -27,24 +27,34 @@ class Splits(NamedTuple):
         self.gain[nodes], self.variable[nodes], self.threshold[nodes] = splits
 
 
-def split_gains(share: Array, excess: Array) -> Array:
+def split_gains(share: Array, excess: Array, whole: float = 1.0) -> Array:
     """How much each split would lower its node's variance, summed over the q responses.
 
-    `share` is the fraction of the node's weight that goes left. `excess` (q, …) is the sum, over
-    the samples that go left, of each one's share times its distance from the node's mean.
+    Give each sample of a node its share of the node's weight, so that the shares add up to `whole`.
+    Two sums over the samples that go left then describe a split. `share` is the sum of their
+    shares. `excess` (q, …) is the sum of each one's share times its distance from the node's mean,
+    which is far from 0 if the high responses go one way and the low ones the other.
 
-        gain = excess² / (share (1 − share))
+        gain = excess² / (share on the left × share on the right)
 
     For classes, the variance of the class indicators is the Gini impurity.
     """
     gains = excess[0] ** 2
     for other in excess[1:]:
         gains += other**2
-    balance = 1 - share
+    balance = whole - share
     balance *= share
-    balance += 1e-13  # a side that weighs no more than rounding error gains nothing
+    balance += 1e-13 * whole**2  # a side that weighs no more than rounding error gains nothing
     gains /= balance
     gains += ALLOWED
+    return gains
+
+
+def gains_from_sums(left: Array, total: Array, q: int, min_leaf: int) -> Array:
+    """The gains, from the sums of `Samples.terms` to the `left` of each cut, and in `total`."""
+    shares, means = left[: q + 1] / total[q], total[:q] / total[q]
+    gains = split_gains(shares[q], shares[:q] - shares[q] * means)
+    gains *= np.minimum(left[-1], total[-1] - left[-1]) >= min_leaf
     return gains
 
 

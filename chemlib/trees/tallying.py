@@ -7,23 +7,45 @@ from chemlib._work import BUDGET
 
 from .columns import Bins
 from .samples import Samples
-from .splits import TIE, Splits, halfway, split_gains
+from .splits import TIE, Splits, gains_from_sums, halfway
+
+
+class Histograms:
+    """A histogram for each node and bundle. `binned` holds each sample's bin in each bundle."""
+
+    def __init__(self, bins: Bins, binned: list[Array], samples: Samples) -> None:
+        first_cell = samples.node * bins.width
+        self.bins, self._cells = bins, [first_cell + bin_ for bin_ in binned]
+        self._sizes: list[Array] = []
+
+    def sums_to_the_left(self, samples: Samples) -> Array:
+        """The (terms, nodes, cuts) sums of `samples.terms()` to the left of each cut.
+
+        The last term, the copies, is the same in every round of boosting, so is summed only once.
+        """
+        bins, terms, sums = self.bins, samples.terms(), []
+        terms = terms[:-1] if self._sizes else terms
+        for cell, (_, goes_left) in zip(self._cells, bins.bundles, strict=True):
+            tallies = np.array(
+                [np.bincount(cell, term, samples.n_nodes * bins.width) for term in terms]
+            )
+            sums.append(tallies.reshape(-1, bins.width)[:, : len(goes_left)] @ goes_left)
+        in_order = np.concatenate(sums, axis=1).take(bins.order, axis=1)
+        left = in_order.reshape(len(terms), samples.n_nodes, -1)
+        if self._sizes:
+            return np.concatenate([left, *self._sizes])
+        self._sizes = [left[-1:]]
+        return left
 
 
 def splits_by_tallying(
-    bins: Bins, binned: list[Array], samples: Samples, min_leaf: int, candidates: Array | None
+    histograms: Histograms, samples: Samples, min_leaf: int, candidates: Array | None = None
 ) -> Splits:
-    """The best split of each node, on any binned variable or on its (m, nodes) `candidates`.
-
-    `binned` holds each sample's bin in each bundle.
-    """
-    q, v, nodes = len(samples.z), samples.v, np.arange(samples.n_nodes)
-    terms = [v * z for z in samples.z] + ([v] if samples.copies is v else [v, samples.copies])
-    left = sums_to_the_left(bins, binned, samples, terms)  # (terms, nodes, cuts)
+    """The best split of each node, on any binned variable or on its (m, nodes) `candidates`."""
+    bins, left = histograms.bins, histograms.sums_to_the_left(samples)
     total = left[..., -1:]  # the last cut leaves every sample to its left
-    shares, size = left[: q + 1] / total[q], left[-1]
-    gains = split_gains(shares[q], shares[:q] - shares[q] * shares[:q, :, -1:])
-    gains *= np.minimum(size, total[-1] - size) >= min_leaf
+    gains = gains_from_sums(left, total, len(samples.z), min_leaf)
+    size, nodes = left[-1], np.arange(samples.n_nodes)
 
     if candidates is None:
         best = gains[nodes, gains.argmax(axis=1)]
@@ -39,25 +61,14 @@ def splits_by_tallying(
     return Splits(best, bins.variable[cut], halfway(bins.value[cut], bins.value[following]))
 
 
-def sums_to_the_left(
-    bins: Bins, binned: list[Array], samples: Samples, terms: list[Array]
-) -> Array:
-    """Total each term over the samples of each node that lie to the left of each cut."""
-    first_cell, sums = samples.node * bins.width, []
-    for bin_, (_, goes_left) in zip(binned, bins.bundles, strict=True):
-        cell = first_cell + bin_
-        tallies = [np.bincount(cell, term, samples.n_nodes * bins.width) for term in terms]
-        sums.append(
-            np.concatenate(tallies).reshape(-1, bins.width)[:, : len(goes_left)] @ goes_left
-        )
-    in_order = np.concatenate(sums, axis=1).take(bins.order, axis=1)
-    return in_order.reshape(len(terms), samples.n_nodes, -1)
-
-
-def tallying_pays(bins: Bins, samples: Samples, n_candidates: int) -> bool:
-    """Whether the nodes are few and full enough for histograms to beat sorting."""
-    tallies, n = samples.n_nodes * (len(samples.z) + 2), len(samples.row)
+def tallying_cost(bins: Bins, samples: Samples) -> float:
+    """The cost of searching every variable, if those without bins are sorted."""
+    tallies, n, n_others = (
+        samples.n_nodes * (len(samples.z) + 2),
+        len(samples.row),
+        len(bins.others),
+    )
     sums = tallies * len(bins.order)
-    # Measured costs, in units of sorting one value of one sample.
-    tallying = n * len(bins.bundles) / 3 + tallies * bins.products / 120 + sums / 3
-    return sums < BUDGET and tallying < n * (1 + min(n_candidates, len(bins.variables)))
+    if sums > BUDGET:
+        return np.inf
+    return n * (len(bins.bundles) / 3 + n_others) + tallies * bins.products / 120 + sums / 3

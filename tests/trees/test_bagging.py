@@ -18,9 +18,8 @@ from chemlib.trees import (
     RandomForestClassifier,
     RandomForestRegressor,
     TreeRegressor,
-    search,
-    sorting,
 )
+from chemlib.trees.columns import Columns
 
 
 def test_each_tree_is_the_tree_of_its_bootstrap_sample(rng):
@@ -59,13 +58,21 @@ def test_variables_are_drawn_evenly_and_until_one_can_split(rng):
     assert {tree.get_n_leaves() for tree in forest.estimators_} == {2}
 
 
-def test_every_way_of_searching_grows_the_same_forest(rng, monkeypatch):
-    X, y, predictions = rng.integers(5, size=(200, 6)), rng.integers(3, size=200), []
-    for tally, cache in (True, 2**15), (False, 2**15), (False, 32):
-        monkeypatch.setattr(search, "tallying_pays", lambda *_, tally=tally: tally)
-        monkeypatch.setattr(sorting, "CACHE", cache)
-        predictions.append(RandomForestClassifier(5).fit(X, y).predict_proba(X + 0.6))
-    assert_array_equal(predictions[1:], [predictions[0]] * 2)
+@pytest.mark.parametrize("min_leaf", [1, 3])
+def test_every_way_of_searching_grows_the_same_forest(rng, every_way, min_leaf):
+    X, y = rng.integers([5, 2, 2, 1, 5, 2, 9], size=(200, 7)), rng.integers(3, size=200)
+    forest = RandomForestClassifier(5, min_samples_leaf=min_leaf)
+    first, *others = every_way(lambda: forest.fit(X, y).predict_proba(X + 0.6))
+    assert_array_equal(others, [first] * len(others))
+
+
+@pytest.mark.parametrize("min_leaf", [1, 3])
+def test_passing_over_constant_variables_changes_no_tree(rng, monkeypatch, min_leaf):
+    X, y = 1 * (rng.random((300, 11)) < 0.1), rng.normal(size=300)
+    forest = RandomForestRegressor(5, min_samples_leaf=min_leaf)
+    expected = forest.fit(X, y).predict(X)
+    monkeypatch.setattr(Columns, "words", None)
+    assert_array_equal(forest.fit(X, y).predict(X), expected)
 
 
 def test_identical_variables_share_their_importance(rng):

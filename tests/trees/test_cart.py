@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from chemlib.datasets import load_wage
-from chemlib.trees import TreeClassifier, TreeRegressor, search, sorting
+from chemlib.trees import TreeClassifier, TreeRegressor
 
 LIMITS = [
     {"max_depth": 3},
@@ -115,16 +115,23 @@ def test_weights_are_copies(seed, kind, min_leaf):
 
 
 @pytest.mark.parametrize("kind", [TreeClassifier, TreeRegressor])
-def test_every_way_of_searching_grows_the_same_tree(rng, monkeypatch, kind):
-    X, y = rng.integers(7, size=(300, 5)), rng.integers(3, size=300)
-    X[:, 2] = rng.permutation(300)
-    tables = []
-    for tally, cache in (True, 2**15), (False, 2**15), (False, 64):
-        monkeypatch.setattr(search, "tallying_pays", lambda *_, tally=tally: tally)
-        monkeypatch.setattr(sorting, "CACHE", cache)
-        tables.append(kind(min_samples_leaf=2).fit(X, y).nodes_)
-    for other in tables[1:]:
-        pd.testing.assert_frame_equal(tables[0], other)
+@pytest.mark.parametrize(
+    "weights", [None, [1, 2, 3] * 100, [0.5, 1.1] * 150], ids=["no", "whole", "real"]
+)
+def test_every_way_of_searching_grows_the_same_tree(rng, every_way, kind, weights):
+    X, y = rng.integers([7, 2, 300, 2, 1, 7, 2], size=(300, 7)), rng.integers(3, size=300)
+    first, *others = every_way(lambda: kind(min_samples_leaf=2).fit(X, y, weights).nodes_)
+    for other in others:
+        pd.testing.assert_frame_equal(first, other)
+
+
+@given(st.integers(0, 999), st.integers(1, 4))
+def test_equal_weights_take_a_short_cut_to_the_same_tree(seed, min_leaf):
+    rng = np.random.default_rng(seed)
+    X, y = rng.integers(30, size=(60, 4)), rng.normal(size=60)
+    tree = TreeRegressor(min_samples_leaf=min_leaf)
+    plain, halved = (tree.fit(X, y, v).nodes_.drop(columns="weight") for v in (None, [0.5] * 60))
+    pd.testing.assert_frame_equal(plain, halved)
 
 
 def test_a_split_that_gains_nothing_can_open_the_way():
