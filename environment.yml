@@ -13,7 +13,7 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.2
   - scikit-learn>=1.7
-  - scipy>=1.13
+  - scipy>=1.17
   - tqdm>=4.66
   # The notebooks
   - ipykernel>=6.29
