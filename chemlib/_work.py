@@ -2,23 +2,31 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
+from math import ceil
 from time import monotonic
 from typing import Any, TypeVar
 
+import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 
 T = TypeVar("T")
 
 BUDGET = 8_000_000  # numbers that one piece of a job may hold: 64 MB
+CACHE = 100_000  # numbers that the processor keeps close at hand, for work of many passes
+RUNS_EACH = 8  # deliveries of work to each process: enough for them to finish together
 PATIENCE = 2.0  # seconds of work before a progress bar appears
+
+# glibc reuses freed memory only in blocks up to the largest freed so far (at most 32 MiB; see
+# mallopt(3)). Freeing one, untouched, spares each fold from asking the system for its arrays.
+np.empty(4_000_000)
 
 # Only the outermost loop of a nested job shows a bar.
 _inside_job: ContextVar[bool] = ContextVar("inside_job", default=False)
 
 
-def pieces(n_items: int, numbers_each: int) -> list[slice]:
-    """Cut `n_items` into runs that each stay within the memory budget."""
-    size = max(1, BUDGET // max(1, numbers_each))
+def pieces(n_items: int, numbers_each: int, budget: int | None = None) -> list[slice]:
+    """Cut `n_items` into runs that each stay within a `budget`, by default that of memory."""
+    size = max(1, (budget or BUDGET) // max(1, numbers_each))
     return [slice(start, min(start + size, n_items)) for start in range(0, n_items, size)]
 
 
@@ -28,11 +36,13 @@ def run(
     """Call `function` on each job, in order. The results do not depend on `n_jobs`."""
     if len(jobs) == 1:
         return [function(jobs[0])]
-    if effective_n_jobs(n_jobs) == 1:
+    if (workers := effective_n_jobs(n_jobs)) == 1:
         results = (_call(function, job) for job in jobs)
     else:
-        calls = (delayed(_call)(function, job) for job in jobs)
-        results = Parallel(n_jobs, return_as="generator")(calls)
+        # Jobs that travel together share one copy of their data, and whatever is cached on it.
+        runs = pieces(len(jobs), 1, ceil(len(jobs) / (RUNS_EACH * workers)))
+        calls = (delayed(_call_each)(function, jobs[piece]) for piece in runs)
+        results = (one for done in Parallel(n_jobs, return_as="generator")(calls) for one in done)
     return list(progress(results, len(jobs), description))
 
 
@@ -45,6 +55,10 @@ def progress(steps: Iterable[T], total: int, description: str) -> Iterator[T]:
             from tqdm import tqdm  # most calls never get this far
 
             yield from tqdm(steps, description, total, leave=False, initial=done)
+
+
+def _call_each(function: Callable[[Any], T], jobs: Sequence[Any]) -> list[T]:
+    return [_call(function, job) for job in jobs]
 
 
 def _call(function: Callable[[Any], T], job: Any) -> T:

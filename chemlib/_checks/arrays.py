@@ -25,7 +25,7 @@ def as_numbers(source: Any, name: str, values: Array | None = None) -> Array:
     if values.dtype.kind in "cmM":
         kind = "Complex" if values.dtype.kind == "c" else "Date and time"
         raise ValueError(f"{kind} data not supported in {name}.")
-    if values.dtype.kind not in "biuf" or np.ma.is_masked(source):
+    if values.dtype.kind not in "biuf" or isinstance(source, np.ma.MaskedArray):
         check_complete(source, name)
     try:
         numbers = values.astype(float, copy=False)
@@ -42,7 +42,9 @@ def as_numbers(source: Any, name: str, values: Array | None = None) -> Array:
 
 def check_complete(source: Any, name: str) -> None:
     """Refuse a missing or infinite cell in an array or table that may also hold text."""
-    values = np.asarray(source, dtype=object)
+    values = np.asarray(source)
+    if values.dtype.kind not in "biuf":
+        values = np.asarray(source, dtype=object)
     missing = pd.isna(values)
     if np.ma.is_masked(source):
         missing |= source.mask
@@ -107,6 +109,8 @@ def as_weights(sample_weight: Any, n_samples: int) -> Array:
 
 
 def _encode(source: Any, values: Array, name: str, sort: bool = True) -> tuple[Array, Array]:
+    if sort and values.dtype.kind in "biu":  # nothing can be missing, and numpy starts up faster
+        return np.unique(values, return_inverse=True)[::-1]
     codes, labels = pd.factorize(values, sort=sort)
     if (codes < 0).any():
         _refuse(source, name, (int(codes.argmin()),), "a missing value (NaN)")

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.ndimage import maximum_filter1d
 
 from chemlib._checks import Array, Transformer, check_integer, check_number
+from chemlib._work import CACHE, pieces
 
 from .smoothing import savitzky_golay
 
@@ -14,11 +15,12 @@ from .smoothing import savitzky_golay
 def snip_baseline(X: Array, half_width: int) -> Array:
     """Wear peaks away: clip each point to the mean of two neighbours, ever closer to it."""
     baseline = np.array(X, order="C")
-    for row in baseline:
-        for k in range(min(half_width, (len(row) - 1) // 2), 0, -1):
-            between = row[: -2 * k] + row[2 * k :]
+    for piece in pieces(len(X), X.shape[1], CACHE // 2):  # a few spectra at a time
+        rows = baseline[piece]
+        for k in range(min(half_width, (X.shape[1] - 1) // 2), 0, -1):
+            between = rows[:, : -2 * k] + rows[:, 2 * k :]
             between *= 0.5
-            np.minimum(row[k:-k], between, out=row[k:-k])
+            np.minimum(rows[:, k:-k], between, out=rows[:, k:-k])
     return baseline
 
 

@@ -12,13 +12,21 @@ class RowWise(Transformer):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Note the columns of `X`; there is nothing to learn. `y` is ignored."""
-        self._training_matrix(X, y=y)
-        self._check_parameters()
+        self._checked(X, y)
         return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Array:
+        """Note the columns of `X`, and transform each row."""
+        return self._named(self._transform_rows(self._checked(X, y)))
 
     def transform(self, X: Any) -> Array:
         """Transform each row of `X`."""
         return self._named(self._transform_rows(self._new_matrix(X)))
+
+    def _checked(self, X: Any, y: Any) -> Array:
+        X = self._training_matrix(X, y=y)
+        self._check_parameters()
+        return X
 
     def _check_parameters(self) -> None:
         """Refuse settings that do not suit the columns just seen."""

@@ -9,12 +9,12 @@ from chemlib._checks import Array, Transformer, as_matrix
 
 def standardise(X: Array, axis: int) -> tuple[Array, Array, Array]:
     """The centred `X`, its mean, and its standard deviation (n − 1), 0 if it is only rounding."""
-    first = X.take([0], axis)
+    first, size = X[:1] if axis == 0 else X[:, :1], X.shape[axis]
     centred = X - first  # leaves a constant exactly zero
-    shift = centred.mean(axis, keepdims=True)
+    along = centred.T if axis == 0 else centred
+    shift = (along @ np.ones(size) / size).reshape(first.shape)
     centred -= shift
-    squares = np.einsum(centred, [0, 1], centred, [0, 1], [1 - axis]).reshape(shift.shape)
-    sd = np.sqrt(squares / max(1, X.shape[axis] - 1))
+    sd = np.sqrt(np.einsum("ij,ij->i", along, along) / max(1, size - 1)).reshape(first.shape)
     return centred, first + shift, sd * (sd > 4 * np.finfo(float).eps * np.abs(first))
 
 
@@ -50,12 +50,14 @@ class Autoscale(Transformer):
     def fit_transform(self, X: Any, y: Any = None) -> Array:
         """Learn from `X` and scale it, in one pass."""
         centred = self._centre(X, y)
-        centred /= self.scale_
+        centred *= 1 / self.scale_
         return self._named(centred)
 
     def transform(self, X: Any) -> Array:
         """Centre and scale `X` with the training samples' values."""
-        return self._named((self._new_matrix(X) - self.mean_) / self.scale_)
+        centred = self._new_matrix(X) - self.mean_
+        centred *= 1 / self.scale_
+        return self._named(centred)
 
     def inverse_transform(self, X: Any) -> Array:
         """Return scaled values to their original units."""

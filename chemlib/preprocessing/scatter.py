@@ -13,7 +13,7 @@ from .scaling import standardise
 def snv(X: Array) -> Array:
     """Give each row a mean of 0 and a standard deviation of 1. A flat row becomes zeros."""
     centred, _, sd = standardise(X, axis=1)
-    centred /= np.where(sd > 0, sd, np.inf)
+    centred *= 1 / np.where(sd > 0, sd, np.inf)
     return centred
 
 
@@ -62,9 +62,18 @@ class MSC(Transformer):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn the reference spectrum. `y` is ignored."""
-        self.reference_ = self._training_matrix(X, y=y).mean(axis=0)
+        self._learn(X, y)
         return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Array:
+        """Learn the reference spectrum, and correct `X` towards it."""
+        return self._named(msc(self._learn(X, y), self.reference_))
 
     def transform(self, X: Any) -> Array:
         """Correct each row of `X` towards the reference."""
         return self._named(msc(self._new_matrix(X), self.reference_))
+
+    def _learn(self, X: Any, y: Any) -> Array:
+        X = self._training_matrix(X, y=y)
+        self.reference_ = X.mean(axis=0)
+        return X

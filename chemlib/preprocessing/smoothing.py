@@ -1,26 +1,41 @@
 """Savitzky–Golay smoothing and derivatives."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.polynomial import polynomial
+from scipy.linalg import convolution_matrix
 
 from chemlib._checks import Array, check_integer, check_number
 
 from .rowwise import RowWise
 
+BLOCK = 32  # channels of output that one matrix product makes
+
 
 def savitzky_golay(X: Array, window_length: int, polyorder: int, deriv: int) -> Array:
     """Fit a polynomial in a window around each point, and read off its value or derivative."""
+    filters = _filters(window_length, polyorder, deriv)
+    half, p, result = window_length // 2, X.shape[1], np.empty_like(X)
+    result[:, :half] = X[:, :window_length] @ filters[:, :half]
+    result[:, p - half :] = X[:, -window_length:] @ filters[:, half + 1 :]
+
+    # Each column of the band is the middle filter, moved on by one channel.
+    band = convolution_matrix(filters[:, half], BLOCK)
+    for start in range(0, p - 2 * half, BLOCK):
+        window = X[:, start : start + len(band)]
+        size = window.shape[1] - 2 * half
+        np.matmul(window, band[: size + 2 * half, :size], out=result[:, half + start :][:, :size])
+    return result
+
+
+@lru_cache
+def _filters(window_length: int, polyorder: int, deriv: int) -> Array:
+    """Column j turns the values in a window into the result at its position j."""
     half = window_length // 2
     positions = np.arange(-half, half + 1) / max(half, 1)  # from −1 to 1, to keep the fit stable
     fit = np.linalg.pinv(polynomial.polyvander(positions, polyorder))
-    derivative = polynomial.polyder(fit, deriv, scl=1 / max(half, 1))
-    filters = polynomial.polyval(positions, derivative)  # column j gives the result at position j
-
-    # Running one filter along all the rows end to end only spoils the ends, which come next.
-    result, p = np.correlate(X.ravel(), filters[:, half], "same").reshape(X.shape), X.shape[1]
-    result[:, :half] = X[:, :window_length] @ filters[:, :half]
-    result[:, p - half :] = X[:, -window_length:] @ filters[:, half + 1 :]
-    return result
+    return polynomial.polyval(positions, polynomial.polyder(fit, deriv, scl=1 / max(half, 1)))
 
 
 class SavitzkyGolay(RowWise):

@@ -30,7 +30,7 @@ def test_scatter_corrections_undo_an_offset_and_a_gain(gasoline, offset, gain):
         assert_allclose(step.transform(offset + gain * X), step.transform(X), atol=1e-7)
 
 
-@given(st.integers(0, 10), st.integers(0, 4), st.integers(0, 3), st.integers(0, 9), st.booleans())
+@given(st.integers(0, 10), st.integers(0, 4), st.integers(0, 3), st.integers(0, 99), st.booleans())
 def test_savitzky_golay_agrees_with_scipy(half, polyorder, deriv, extra, fortran):
     window = 2 * half + 1
     polyorder = min(polyorder, window - 1)
