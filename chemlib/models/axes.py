@@ -1,11 +1,11 @@
 """Principal axes of every fit in a batch: the arithmetic behind PCA, PCR and ridge regression."""
 
 import numpy as np
-import scipy.linalg
 
 from chemlib._checks import Array
 
 from .batch import Batch, divide
+from .factors import largest_eigenvalues
 
 # Cross-products square the condition number. Below this ratio of smallest to largest eigenvalue
 # they would keep fewer than seven digits, so the slower route through X itself is taken.
@@ -27,7 +27,17 @@ def principal_axes(batch: Batch, F: Array, n_axes: int) -> tuple[Array, Array, A
     return (s, V, FU) if real.all() else (s * real, V * real.mT, FU * real)
 
 
-def _from_cross_products(batch: Batch, F: Array, n_axes: int) -> tuple[Array, Array, Array] | None:
+def left_axes(batch: Batch) -> tuple[Array, Array]:
+    """Every singular value s (1, A) of an unweighted fit, and its left vector (A, n)."""
+    _, _, n, p = batch.shape
+    if p >= n and (found := _eigenvectors(batch, n)):
+        return found[0], found[1] - batch.mean(found[1])
+    s, V, _ = principal_axes(batch, np.zeros((1, 1, n)), max(1, min(n - 1, p)))
+    return s, divide(batch.scores(V), s.mT)
+
+
+def _eigenvectors(batch: Batch, n_axes: int) -> tuple[Array, Array] | None:
+    """s, and V or U, from the smaller of the two cross-products; None if that would lose digits."""
     _, _, n, p = batch.shape
     most = np.minimum(np.count_nonzero(batch.weights, axis=-1, keepdims=True) - 1, p)
     n_axes = max(1, min(n_axes, int(most.max())))
@@ -35,7 +45,13 @@ def _from_cross_products(batch: Batch, F: Array, n_axes: int) -> tuple[Array, Ar
     expected = np.arange(n_axes) < most
     if (expected & (eigenvalues <= WELL_CONDITIONED * eigenvalues[..., :1])).any():
         return None
-    s = np.sqrt(eigenvalues * expected)
+    return np.sqrt(eigenvalues * expected), vectors
+
+
+def _from_cross_products(batch: Batch, F: Array, n_axes: int) -> tuple[Array, Array, Array] | None:
+    if not (found := _eigenvectors(batch, n_axes)):
+        return None
+    (s, vectors), (_, _, n, p) = found, batch.shape
     if p < n:
         return s, vectors, divide(batch.cross(F) @ vectors.mT, s)
     U = divide(vectors, np.sqrt(batch.weights))
@@ -52,17 +68,8 @@ def _from_rows(batch: Batch, F: Array, n_axes: int) -> tuple[Array, Array, Array
     return s, V, FU
 
 
-def largest_eigenvalues(matrices: Array, count: int) -> tuple[Array, Array]:
-    """Eigenvalues of symmetric matrices, largest first, as a row; and their vectors, as rows."""
-    size = matrices.shape[-1]
-    if size >= 50 and count <= size // 4:
-        wanted = (size - count, size - 1)
-        values, vectors = scipy.linalg.eigh(matrices, subset_by_index=wanted, check_finite=False)
-    else:
-        values, vectors = np.linalg.eigh(matrices)
-    return values[..., None, ::-1][..., :count], vectors.mT[..., ::-1, :][..., :count, :].copy()
-
-
 def signs(V: Array) -> Array:
     """The sign of the largest entry in each row. Axes are multiplied by it to be repeatable."""
-    return np.sign(np.take_along_axis(V, np.abs(V).argmax(axis=-1, keepdims=True), axis=-1))
+    rows = V.reshape(-1, V.shape[-1])
+    largest = rows[np.arange(len(rows)), np.abs(rows).argmax(axis=1)]
+    return np.sign(largest).reshape(*V.shape[:-1], 1)

@@ -31,6 +31,7 @@ class Batch:
     weights: Array  # (K, 1, n)
     held_out: Array = field(default_factory=lambda: np.zeros((1, 0), int))  # (K, h) rows to predict
     scale: bool = False
+    n_fits: int = 1  # in the whole job, of which this may be one piece
 
     @classmethod
     def of_one(cls, X: Array, sample_weight: object = None, scale: bool = False) -> Batch:
@@ -39,7 +40,7 @@ class Batch:
 
     def scaled(self, scale: bool) -> Batch:
         """The same batch, with or without scaling to unit variance."""
-        return replace(self, scale=scale)
+        return self if scale == self.scale else replace(self, scale=scale)
 
     def each_resample(self) -> Iterator[Batch]:
         """One batch for each row of weights, for work that must copy X."""
@@ -55,6 +56,21 @@ class Batch:
     def sizes(self) -> Array:
         """The size of each training set."""
         return self.weights.sum(axis=-1, keepdims=True)
+
+    @cached_property
+    def left_out(self) -> tuple[Array, Array]:
+        """The rows that each fit goes without, padded to one length, and which of them are real."""
+        return padded_positions(self.weights[:, 0] == 0)
+
+    @cached_property
+    def has_no_copies(self) -> bool:
+        """Whether every weight is 0 or 1, as in cross-validation."""
+        return bool(((self.weights == 0) | (self.weights == 1)).all())
+
+    @property
+    def predicts_all_left_out(self) -> bool:
+        """False for the inner folds of a nested loop, in which the outer fold plays no part."""
+        return np.array_equal(self.left_out[0], self.held_out)
 
     @cached_property
     def _shares(self) -> Array:
@@ -94,10 +110,14 @@ class Batch:
         return F @ (self.weights * G).mT
 
     def centred(self, Y: Array) -> Array:
-        """The (n, m) responses as rows, centred for each fit."""
-        first = Y[self.weights[:, 0].argmax(axis=1), :, None]
-        F = Y.T - first  # leaves a constant response exactly zero
+        """The (n, m) responses as rows, centred for each fit. A stack of them takes axis S."""
+        first = Y[..., self.weights[:, 0].argmax(axis=1), :, None]
+        F = Y.mT[..., None, :, :] - first  # leaves a constant response exactly zero
         return F - self.mean(F)
+
+    def response_means(self, Y: Array) -> Array:
+        """Each fit's mean responses, shaped to be added to (S, K, rows, stages, m) predictions."""
+        return self.mean(Y.mT[..., None, :, :]).mT[..., None, :, :]
 
     def cross(self, F: Array) -> Array:
         """F X, summed over the training samples. The rows of `F` must be centred."""
@@ -126,7 +146,13 @@ class Batch:
     def held_out_scores(self, W: Array) -> Array:
         """X Wᵀ for the rows that each fit is to predict."""
         W = W * self.scaling if self.scale else W
-        return self._held_out_X @ W.mT - self.means @ W.mT
+        _, K, n, _ = self.shape
+        if self.held_out.shape[1] * 20 < W.shape[-2] * n:  # copying a row costs about 20 products
+            return self._held_out_X @ W.mT - self.means @ W.mT
+        return (
+            times(W, self.table.X.mT).mT[:, np.arange(K)[:, None], self.held_out]
+            - self.means @ W.mT
+        )
 
     def held_out_rows(self) -> Array:
         """The rows to predict, centred and scaled as their fit's training samples were."""
@@ -135,36 +161,42 @@ class Batch:
 
     @cached_property
     def _held_out_X(self) -> Array:
-        return self.table.X[:, self.held_out]
+        return self.table.rows(self.held_out)
 
     def rows(self) -> Array:
         """A copy of X for each fit, each row times the root of its weight. The costly way."""
-        return (self.table.X[:, None] - self.means) * self.scaling * np.sqrt(self.weights.mT)
+        rows = self.table.X[:, None] - self.means
+        if self.scale:
+            rows *= self.scaling
+        if not (self.weights == 1).all():
+            rows *= np.sqrt(self.weights.mT)
+        return rows
 
     def scatter(self) -> Array:
         """Xᵀ X for each fit, which for a fold is that of all the samples less that of its own."""
-        left_out = self.weights[:, 0] == 0
-        if (left_out | (self.weights[:, 0] == 1)).all():
-            positions, used = padded_positions(left_out)
-            same = used.all() and np.array_equal(positions, self.held_out)
-            rows = self._held_out_X if same else self.table.X[:, positions]
-            rows[:, ~used] = 0
-            removed = rows.mT @ rows
-            is_partition = (left_out.sum(axis=0) == 1).all()
-            total = removed.sum(axis=1, keepdims=True) if is_partition else self.table.scatter
-            scatter = np.subtract(total, removed, out=removed)
+        if self.has_no_copies:
+            positions, real = self.left_out
+            same = real.all() and self.predicts_all_left_out
+            rows = self._held_out_X if same else self.table.rows(positions)
+            rows[:, ~real] = 0
+            scatter = rows.mT @ rows
+            is_partition = (self.weights.sum(axis=0) == len(self.weights) - 1).all()
+            total = scatter.sum(axis=1, keepdims=True) if is_partition else self.table.scatter
+            np.subtract(total, scatter, out=scatter)
         else:
             copies = (self.table.X[:, v > 0] * np.sqrt(v[v > 0, None]) for v in self.weights[:, 0])
             scatter = np.stack([rows.mT @ rows for rows in copies], axis=1)
         scatter -= (self.sizes * self.means).mT * self.means
         factors = self.scaling * self._varies(divide(diagonal(scatter), self.sizes))
-        return scatter if (factors == 1).all() else scatter * factors * factors.mT
+        if not (factors == 1).all():
+            scatter *= factors
+            scatter *= factors.mT
+        return scatter
 
     def gram(self) -> Array:
         """X Xᵀ for each fit, each row of X times the root of its weight."""
         if self.scale:
-            copies = (one.rows() for one in self.each_resample())
-            return np.concatenate([rows @ rows.mT for rows in copies], axis=1)
+            return np.concatenate([self._scaled_gram(k) for k in range(self.shape[1])], axis=1)
         to_mean = times(self._shares, self.table.gram[:, 0])
         to_mean -= self.mean(to_mean) / 2
         roots = np.sqrt(self.weights)
@@ -173,6 +205,11 @@ class Batch:
         gram *= roots
         gram *= roots.mT
         return gram
+
+    def _scaled_gram(self, k: int) -> Array:
+        rows, roots = self.table.X - self.means[:, k], np.sqrt(self.weights[k])
+        rows *= self.scaling[:, k]
+        return (rows @ rows.mT * roots * roots.T)[:, None]
 
     def _varies(self, variances: Array) -> Array:
         lost_in_sums = 4 * self.shape[2] * EPS * (self.table.variance + self.means**2)
@@ -192,4 +229,7 @@ def diagonal(matrices: Array) -> Array:
 def times(rows: Array, X: Array) -> Array:
     """Multiply the rows of all K fits by the same X, in a single matrix product."""
     K, r, size = rows.shape[-3:]
-    return (rows.reshape(-1, K * r, size) @ X).reshape(len(X), K, r, -1)
+    stacked = rows.reshape(1, -1, size) if len(X) == 1 else rows.reshape(-1, K * r, size)
+    # So few rows are quicker one by one, which spares BLAS from rearranging X.
+    product = stacked[:, :, None] @ X[:, None] if 1 < stacked.shape[1] < 5 else stacked @ X
+    return product.reshape(-1, K, r, X.shape[-1])

@@ -9,6 +9,7 @@ Cross-products square the condition number, so each stand-in says when it has lo
 import numpy as np
 
 from chemlib._checks import Array
+from chemlib._work import BUDGET
 
 from .axes import WELL_CONDITIONED
 from .batch import Batch, diagonal, times
@@ -26,7 +27,9 @@ class WideBatch(Batch):
 
     def cross(self, F: Array) -> Array:
         n = self.shape[2]
-        pair = np.empty((*self.shape[:2], F.shape[-2], 2 * n))
+        pair = np.empty(
+            (*np.broadcast_shapes(self.rounding.shape[:2], F.shape[:-2]), F.shape[-2], 2 * n)
+        )
         scores = times(np.multiply(self.weights, F, out=pair[..., :n]), self.table.gram[:, 0])
         np.subtract(scores, self.mean(scores), out=pair[..., n:])
         return pair
@@ -49,8 +52,8 @@ class TallBatch(Batch):
     def centred(self, Y: Array) -> Array:
         F = super().centred(Y)
         self._XX, self._FX = self.scatter(), super().cross(F)
-        FF = np.broadcast_to(super().dot(F, F), (*self._FX.shape[:-1], Y.shape[1]))
-        identity = np.broadcast_to(np.eye(Y.shape[1]), FF.shape)
+        FF = np.broadcast_to(super().dot(F, F), (*self._FX.shape[:-1], Y.shape[-1]))
+        identity = np.broadcast_to(np.eye(Y.shape[-1]), FF.shape)
         return np.concatenate([0 * self._FX, identity, self._FX, FF], axis=-1)
 
     def dot(self, F: Array, G: Array) -> Array:
@@ -62,7 +65,13 @@ class TallBatch(Batch):
 
     def scores(self, W: Array) -> Array:
         with_Y = W @ self._FX.mT
-        return np.concatenate([W, 0 * with_Y, W @ self._XX, with_Y], axis=-1)
+        # Responses that are fitted apart share a fold's XᵀX, so they go through it together.
+        with_X = (
+            W @ self._XX
+            if len(W) == len(self._XX)
+            else (W.swapaxes(0, 2) @ self._XX).swapaxes(0, 2)
+        )
+        return np.concatenate([W, 0 * with_Y, with_X, with_Y], axis=-1)
 
     def trusts(self, W: Array, T: Array) -> bool:
         lengths = (T[..., : self.shape[3]] ** 2).sum(axis=-1)[..., None, :]
@@ -70,17 +79,25 @@ class TallBatch(Batch):
         return bool((diagonal(self.dot(T, T)) >= WELL_CONDITIONED * total * lengths).all())
 
 
-def cheapest(batch: Batch, n_components: int) -> Batch:
+def cheapest(batch: Batch, Y: Array, n_components: int) -> Batch:
     """The kind of batch that needs the least arithmetic for this many components of every fit."""
-    _, K, n, p = batch.shape
-    # Multiplying a few rows by X is limited by memory, and costs as much as about 16 would.
-    rows = n_components * max(K, 16) if K > 1 else 4 * n_components
-    by_rows = 4 * rows * n * p
-    summed = n + K * batch.held_out.shape[1] if K > 1 and batch.weights.max() <= 1 else K * n
-    costs = {
-        Batch: by_rows,
-        WideBatch: np.inf if batch.scale or p < n else n * n * (p + 2 * rows),
-        TallBatch: p * p * (summed + 30 * K * n_components) if n > 4 * p else np.inf,
-    }
+    S, K, n, p = batch.shape
+    fits, m = K * len(Y) if Y.ndim == 3 else K, Y.shape[-1]
+
+    def product(rows: int) -> float:
+        """The cost for each number in a matrix. With few rows, it is mostly that of reading it."""
+        return 2 * min(3.3 * rows, rows + 11)
+
+    left_out = batch.left_out[0].size if batch.has_no_copies else K * n
+    shared = K / batch.n_fits  # the table's cross-products serve every piece of the job
+    wide = n * n * (shared * p + n_components * product(fits * m))
+    tall = p * p * (left_out + shared * n * (left_out != n) + K * n_components * product(fits // K))
+    costs = {Batch: n * p * n_components * (product(fits * m) + product(fits))}
+    if p >= n and not batch.scale:
+        costs[WideBatch] = wide
+    if n > 4 * p and S * p * left_out <= max(2 * BUDGET, batch.table.X.size):
+        costs[TallBatch] = tall - 100 * fits * n * n_components  # it has no rows to keep up to date
     kind = min(costs, key=costs.__getitem__)
-    return kind(batch.table, batch.weights, batch.held_out, batch.scale)
+    if kind is Batch or S * costs[Batch] < 500_000 * n_components:  # too small to repay the set-up
+        return batch
+    return kind(batch.table, batch.weights, batch.held_out, batch.scale, batch.n_fits)

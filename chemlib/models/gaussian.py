@@ -1,15 +1,14 @@
 """What LDA and QDA share: priors, whitening, and Bayes' rule."""
 
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from scipy.linalg.lapack import dtrtri
 from scipy.special import softmax
 
 from chemlib._checks import Array, Classifier, as_numbers, check_choice
 
 from .batch import Batch, diagonal, divide
+from .factors import cholesky, invert_triangles
 
 # An eigenvalue of a correlation matrix below this counts as zero, as in R's MASS.
 SINGULAR = 1e-8
@@ -38,22 +37,18 @@ def whiten(covariance: Array, sd: Array) -> tuple[Array, Array]:
     Also returns a row of numbers whose product is the determinant of the correlation matrix.
     A singular direction gets a 0 there, and a row of zeros in the matrix.
     """
-    correlation = covariance / sd / sd.mT
+    correlation = covariance * (1 / sd)
+    correlation *= 1 / sd.mT
     diagonal(correlation)[:] = 1
-    with suppress(np.linalg.LinAlgError):
-        inverse = _inverse_of_triangle(np.linalg.cholesky(correlation))
+    if (root := cholesky(correlation)) is not None:
+        pivots, inverse = diagonal(root) ** 2, invert_triangles(root)
         # The sum of squares is at least one over the smallest eigenvalue.
-        if (np.einsum("...ij,...ij->...", inverse, inverse) < 1 / SINGULAR).all():
-            return inverse / sd, diagonal(inverse) ** -2
+        if (np.vecdot(inverse, inverse).sum(axis=-1) < 1 / SINGULAR).all():
+            inverse *= 1 / sd
+            return inverse, pivots
     eigenvalues, vectors = np.linalg.eigh(correlation)
     eigenvalues = (eigenvalues * (eigenvalues > SINGULAR))[..., None, :]
     return divide(vectors, np.sqrt(eigenvalues)).mT / sd, eigenvalues
-
-
-def _inverse_of_triangle(L: Array) -> Array:
-    if L.shape[-1] < 10:  # numpy ignores the zeros, but loops more quickly over tiny matrices
-        return np.linalg.inv(L)
-    return np.reshape([dtrtri(one.T)[0].T for one in L.reshape(-1, *L.shape[-2:])], L.shape)
 
 
 class GaussianClassifier(Classifier):

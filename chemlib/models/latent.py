@@ -23,26 +23,29 @@ class Projection(Transformer):
     def leverage(self, X: Any) -> Array:
         """How far each row lies from the centre, within the model: 1/n + Σ tₐ² / (tₐᵀtₐ)."""
         scores = self._standardise(X) @ self.x_rotations_
-        return 1 / self._n_samples + divide(scores**2, self._score_squares).sum(axis=1)
+        return 1 / self.n_samples_ + divide(scores**2, self._score_squares).sum(axis=1)
 
     def q_residuals(self, X: Any) -> Array:
         """The sum of squares of the part of each row that the components do not describe."""
         Z = self._standardise(X)
-        return ((Z - Z @ self.x_rotations_ @ self.x_loadings_.T) ** 2).sum(axis=1)
+        Z -= Z @ self.x_rotations_ @ self.x_loadings_.T
+        return np.einsum("np,np->n", Z, Z)
 
     def _keep_projection(self, batch: Batch, R: Array, P: Array, T: Array) -> None:
         """Store the rotations, loadings and scores of a plain fit."""
         self.x_rotations_, self.x_loadings_, self.x_scores_ = R[0, 0].T, P[0, 0].T, T[0, 0].T
         self.x_scale_ = 1 / np.where(batch.scaling > 0, batch.scaling, 1.0).ravel()
-        self._n_samples = batch.sizes.item()
+        self.n_samples_ = batch.sizes.item()
         self._score_squares = (batch.weights * T**2).sum(axis=-1).ravel()
         variances = batch.table.variance if (batch.weights == 1).all() else batch.variances
-        total = self._n_samples * (variances * batch.scaling**2).sum()
+        total = self.n_samples_ * (variances * batch.scaling**2).sum()
         explained = self._score_squares * (P**2).sum(axis=-1).ravel()
         self.explained_variance_ratio_ = divide(explained, total)
 
     def _standardise(self, X: Any) -> Array:
-        return (self._new_matrix(X) - self.x_mean_) / self.x_scale_
+        centred = self._new_matrix(X) - self.x_mean_
+        centred *= 1 / self.x_scale_
+        return centred
 
     def _output_names(self, names: Array) -> Array:
         prefix = type(self).__name__.lower()
@@ -53,6 +56,7 @@ class LatentRegression(Projection, LinearModel):
     """Base of the models that regress the response on a few scores."""
 
     stage_parameter = "n_components"
+    scales_in_a_batch = True
     y_loadings_: Array
 
     def __init__(self, n_components: int = 2, *, scale: bool = False) -> None:
@@ -71,7 +75,7 @@ class LatentRegression(Projection, LinearModel):
             yield prediction.reshape(len(t), *self.y_mean_.shape)
 
     def _prepare(self, batch: Batch) -> Batch:
-        return batch.scaled(self.scale)
+        return batch.scaled(self.scale or batch.scale)
 
     def _stages(self, stages: Array | None) -> Array:
         return np.array([self.n_components]) if stages is None else stages

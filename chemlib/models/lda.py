@@ -36,15 +36,20 @@ def pooled_whitening(batch: Batch, Y: Array, means: Array, counts: Array) -> Arr
             "Sample weights count as numbers of samples."
         )
     if p < n:
-        total = batch.scatter() / freedom
-        within = total - (counts / freedom * means).mT @ means
-        return whiten(within, _deviation(diagonal(within), diagonal(total)))[0]
-    Z = (batch.rows() - np.sqrt(batch.weights.mT) * (Y @ means)) / np.sqrt(freedom)
-    sd = _deviation((Z**2).sum(axis=-2, keepdims=True), batch.variances)
-    Z /= sd
+        within = batch.scatter()
+        total = diagonal(within) / freedom
+        within -= (counts * means).mT @ means
+        within *= 1 / freedom
+        return whiten(within, _deviation(diagonal(within), total))[0]
+    Z = Y @ (means + batch.means)  # each sample's class mean, and then its distance from it
+    np.subtract(batch.table.X[:, None], Z, out=Z)
+    Z *= np.sqrt(batch.weights.mT / freedom)
+    sd = _deviation(np.einsum("...np,...np->...p", Z, Z)[..., None, :], batch.variances)
+    Z *= 1 / sd
     eigenvalues, vectors = np.linalg.eigh(Z @ Z.mT)
     eigenvalues = (eigenvalues * (eigenvalues > SINGULAR))[..., None, :]
-    return divide(vectors, eigenvalues).mT @ Z / sd
+    Z *= 1 / sd
+    return divide(vectors, eigenvalues).mT @ Z
 
 
 def _deviation(within: Array, total: Array) -> Array:
@@ -83,6 +88,8 @@ class LDA(Transformer, GaussianClassifier):
            [0.12, 0.88]])
     """
 
+    scales_in_a_batch = True
+
     def __init__(self, priors: Any = None) -> None:
         self.priors = priors
 
@@ -107,6 +114,7 @@ class LDA(Transformer, GaussianClassifier):
         return (self._new_matrix(X) - self.x_mean_) @ self.scalings_
 
     def predict_batch(self, batch: Batch, Y: Array, stages: None) -> Array:
+        batch = batch.scaled(False)  # the units make no difference
         slopes, offsets, _, _ = lda_discriminants(batch, Y, self.priors)
         return softmax(batch.held_out_scores(slopes) + offsets, axis=-1)[..., None, :]
 

@@ -9,55 +9,33 @@ from sklearn.utils.validation import check_is_fitted
 
 from chemlib._checks import Array, check_number
 
-from .axes import WELL_CONDITIONED, principal_axes
-from .batch import Batch, diagonal, divide
+from .axes import principal_axes
+from .batch import Batch
+from .hat import predict_through_hat
 from .linear import LinearModel
+from .ridge import ridge_coefficients
 
 
-def ridge_coefficients(batch: Batch, F: Array, penalties: Array) -> Array:
-    r"""Coefficients at each penalty, from one decomposition of X.
+class LeastSquares(LinearModel):
+    """Base of the models whose fitted values are a fixed matrix times the response."""
 
-    .. math:: b = \sum_a \frac{s_a}{s_a^2 + \lambda} (u_a^\top y) \, v_a
+    alpha = 0.0
+    scales_in_a_batch = True
 
-    With no penalty this is least squares, or the shortest of its solutions if there are many.
-    """
-    s, V, FU = principal_axes(batch, F, min(batch.shape[2:]))
-    shrinkage = divide(s, s**2 + penalties[:, None])
-    return (FU[:, :, None] * shrinkage[..., None, :]) @ V[:, :, None]
+    def predict_batch(self, batch: Batch, Y: Array, stages: Array | None) -> Array:
+        quick = predict_through_hat(batch, Y, self._penalties(stages))
+        return super().predict_batch(batch, Y, stages) if quick is None else quick
 
+    predict_apart = predict_batch  # no response has any say in the fit of another
 
-def normal_equations(batch: Batch, F: Array, penalty: float) -> Array | None:
-    """Solve (XᵀX + λI) b = Xᵀy: quicker for one penalty, but None if it would lose digits."""
-    _, _, n, p = batch.shape
-    roots = np.sqrt(batch.weights)
-    if p < n:
-        system, right = batch.scatter(), batch.cross(F)
-    else:  # the n × n form of the same equations, with the direction lost to centring filled in
-        system, right = batch.gram(), F * roots
-        system += (diagonal(system).mean(-1, keepdims=True) / batch.sizes * roots).mT @ roots
-    entries = diagonal(system)
-    unused = entries <= batch.rounding**2 if p >= n else entries == 0
-    entries += penalty + unused
-    try:
-        pivots = diagonal(np.linalg.cholesky(system)) ** 2
-    except np.linalg.LinAlgError:
-        return None
-    if (pivots < 1e3 * WELL_CONDITIONED * entries).any():
-        return None
-    solution = np.linalg.solve(system, (right * ~unused).mT).mT
-    if p < n:
-        return solution
-    dual = divide(solution, roots)
-    return batch.cross(dual - batch.mean(dual))
+    def _coefficients(self, batch: Batch, Y: Array, stages: Array | None) -> Array:
+        return ridge_coefficients(batch, batch.centred(Y), self._penalties(stages))
+
+    def _penalties(self, stages: Array | None) -> Array:
+        return np.array([self.alpha] if stages is None else stages, float)
 
 
-def _solve(batch: Batch, Y: Array, penalties: Array) -> Array:
-    F = batch.centred(Y)
-    quick = normal_equations(batch, F, penalties[0]) if len(penalties) == 1 else None
-    return ridge_coefficients(batch, F, penalties) if quick is None else quick[:, :, None]
-
-
-class OLS(LinearModel):
+class OLS(LeastSquares):
     r"""Ordinary least squares: minimise :math:`\lVert y - b_0 - Xb \rVert^2`.
 
     With more variables than samples many solutions fit exactly, and the shortest is returned.
@@ -109,14 +87,12 @@ class OLS(LinearModel):
         self._training = Batch(batch.table, batch.weights.copy()), Y.copy()
         return super()._fit_one(batch, Y)
 
-    def _coefficients(self, batch: Batch, Y: Array, stages: Array | None) -> Array:
-        return _solve(batch, Y, np.zeros(1))
 
-
-class Ridge(LinearModel):
+class Ridge(LeastSquares):
     r"""Ridge regression: minimise :math:`\lVert y - b_0 - Xb \rVert^2 + \lambda \lVert b \rVert^2`.
 
-    ``Tuned(Ridge())`` chooses the penalty from one decomposition per fold. See chapter 21.
+    ``Tuned(Ridge())`` chooses the penalty from one decomposition per fold. With small folds,
+    cross-validation needs only one in all, through the hat matrix. See chapter 21.
 
     Parameters
     ----------
@@ -148,6 +124,3 @@ class Ridge(LinearModel):
         table = Batch.of_one(self._convert(X)).table
         total = table.variance.sum() * table.X.shape[1]
         return (total or 1.0) * np.logspace(1, -10, 56)
-
-    def _coefficients(self, batch: Batch, Y: Array, stages: Array | None) -> Array:
-        return _solve(batch, Y, np.array([self.alpha]) if stages is None else stages)

@@ -67,10 +67,10 @@ def held_out_predictions(batch: Batch, Y: Array, coefficients: Array) -> Array:
     """Apply (S, K, stages, m, p) coefficients to each fit's held-out rows."""
     S, K, A, m, p = coefficients.shape
     centred = batch.held_out_scores(coefficients.reshape(S, K, A * m, p))
-    return centred.reshape(S, K, -1, A, m) + batch.mean(Y.T).mT[:, None]
+    return centred.reshape(S, K, -1, A, m) + batch.response_means(Y)
 
 
-def sum_of_components(R: Array, Q: Array, stages: Array) -> Array:
-    """Coefficients Σ qₐ rₐᵀ over the first A components, for each A in `stages`."""
-    included = np.arange(R.shape[-2]) < stages[:, None, None]
-    return (Q[:, :, None] * included) @ R[:, :, None]
+def slopes_by_stage(Q: Array, stages: Array) -> Array:
+    """For each stage and response, a row of its slopes on the scores: 0 for the later ones."""
+    included = np.arange(Q.shape[-1]) < stages[:, None, None]
+    return (Q[:, :, None] * included).reshape(*Q.shape[:2], -1, Q.shape[-1])

@@ -1,51 +1,15 @@
 """Classification by the nearest neighbours."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
 
 from chemlib._checks import Array, Classifier, check_integer
-from chemlib._work import pieces
 
 from .batch import Batch
+from .nearest import nearest, nearest_in_training
 from .table import Table
-
-
-def nearest(
-    queries: Array, X: Array, k: int, excluded: Callable[[slice], Array] | None = None
-) -> Array:
-    """For each query, the positions of the `k` closest rows of the centred `X`, closest first.
-
-    `excluded(piece)` marks the rows that some of the queries may not choose.
-    """
-    lengths = np.vecdot(X, X)[..., None, :]
-    # A tilt just above rounding error settles equal distances in favour of the earlier row.
-    tilt = 1e-14 * np.median(lengths, axis=-1, keepdims=True) * np.arange(X.shape[-2])
-    halves, found = (lengths + tilt) / 2, []
-    for piece in pieces(queries.shape[-2], 4 * lengths.size):
-        closeness = queries[..., piece, :] @ X.mT
-        closeness -= halves  # minus half the squared distance, plus a constant for each query
-        if excluded is not None:
-            np.copyto(closeness, -np.inf, where=excluded(piece))
-        found.append(_largest(closeness, k))
-    return np.concatenate(found, axis=-2)
-
-
-def _largest(values: Array, k: int) -> Array:
-    if k > 25:
-        return (-values).argsort(axis=-1)[..., :k]
-    found = []
-    for _ in range(k):  # for a few, this is much quicker than sorting
-        found.append(values.argmax(axis=-1, keepdims=True))
-        np.put_along_axis(values, found[-1], -np.inf, axis=-1)
-    return np.concatenate(found, axis=-1)
-
-
-def neighbours_and_distances(queries: Array, X: Array, k: int) -> tuple[Array, Array]:
-    """The `nearest` rows, and the distances to them."""
-    found = nearest(queries, X, k)
-    return found, np.column_stack([np.linalg.norm(X[rows] - queries, axis=1) for rows in found.T])
 
 
 def vote(indicators: Array, copies: Array, stages: Array) -> Array:
@@ -82,7 +46,7 @@ class KNNClassifier(Classifier):
     """
 
     stage_parameter = "n_neighbors"
-    larger_is_simpler = True
+    larger_is_simpler = scales_in_a_batch = True
 
     def __init__(self, n_neighbors: int = 5) -> None:
         self.n_neighbors = n_neighbors
@@ -118,15 +82,12 @@ class KNNClassifier(Classifier):
 
     def predict_batch(self, batch: Batch, Y: Array, stages: Array | None) -> Array:
         stages = np.array([self.n_neighbors]) if stages is None else stages
-        (S, K, _, _), X, weights = batch.shape, batch.table.X, batch.weights[:, 0]
-        rows, fits = batch.held_out.ravel(), np.repeat(np.arange(K), batch.held_out.shape[1])
-        absent = weights == 0
-        neighbours = nearest(X[:, rows], X, int(stages.max()), lambda piece: absent[fits[piece]])
-        shares = vote(Y[neighbours], weights[fits[:, None], neighbours], stages)
-        return shares.reshape(S, K, -1, len(stages), Y.shape[1])
+        neighbours = nearest_in_training(batch, int(stages.max()))
+        fits = np.arange(len(batch.weights))[:, None, None]
+        return vote(Y[neighbours], batch.weights[fits, 0, neighbours], stages)
 
     def numbers_per_fit(self, n: int, p: int, n_held_out: int) -> int:
-        return 2 * n + n_held_out * (p + 2 * self.n_neighbors**2)
+        return 3 * n + 2 * p + n_held_out * (p + 2 * self.n_neighbors**2)
 
     def _neighbours(self, X: Any) -> Array:
         queries = self._new_matrix(X) - self._table.centre.ravel()

@@ -11,7 +11,7 @@ from chemlib._checks import Array, as_matrix, as_numbers, check_integer, column_
 
 from .axes import signs
 from .batch import Batch, divide
-from .pls import PLS, leading_direction, pls_components
+from .pls import PLS, Components, leading_direction, pls_components
 from .table import Table
 
 MAX_PASSES = 1000
@@ -122,9 +122,10 @@ class NPLS(PLS):
             raise ValueError(f"shape={self.shape} does not fit X, whose samples are {found or p}.")
         return J, K
 
-    def _components(
-        self, batch: Batch, Y: Array, A: int, shortcuts: bool = True
-    ) -> tuple[Batch, Array, Array, Array]:
-        found = getattr(batch.table, "modes", None)
-        modes = self._modes(found, batch.shape[3]) if shortcuts else self.shape_
-        return batch, *pls_components(batch, Y, A, partial(outer_direction, modes=modes))
+    def _components(self, batch: Batch, Y: Array, A: int) -> tuple[Batch, Components]:
+        modes = self._modes(getattr(batch.table, "modes", None), batch.shape[3])
+        return batch, pls_components(batch, Y, A, partial(outer_direction, modes=modes))
+
+    def _fit_one(self, batch: Batch, Y: Array) -> Array:
+        direction = partial(outer_direction, modes=self.shape_)
+        return self._keep(batch, pls_components(batch, Y, self.n_components, direction))

@@ -9,7 +9,7 @@ from chemlib._checks import Array, as_matrix, check_components
 from .axes import principal_axes, signs
 from .batch import Batch, divide
 from .latent import LatentRegression, Projection
-from .linear import sum_of_components
+from .linear import slopes_by_stage
 
 
 def pcr_components(batch: Batch, Y: Array, n_components: int) -> tuple[Array, Array]:
@@ -49,22 +49,20 @@ class PCA(Projection):
     array([0.726, 0.113, 0.07 ])
     """
 
+    learns_from_weights = True
+
     def __init__(self, n_components: int | None = None, *, scale: bool = False) -> None:
         self.n_components = n_components
         self.scale = scale
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Find the components of `X`. `y` is ignored."""
-        X = self._training_matrix(X, y=y)
-        n, p = X.shape
-        wanted = max(1, min(n - 1, p)) if self.n_components is None else self.n_components
-        batch = Batch.of_one(X, scale=self.scale)
-        P, _ = pcr_components(batch, np.zeros((n, 1)), check_components(wanted, n))
-        self._keep_projection(batch, P, P, batch.scores(P))
-        self.x_mean_, self.components_ = batch.table.centre.ravel(), P[0, 0]
-        self.singular_values_ = np.sqrt(self._score_squares)
-        self.explained_variance_ = self._score_squares / (n - 1)
-        return self
+        return self._learn(Batch.of_one(self._training_matrix(X, y=y)))
+
+    def fit_weighted(self, batch: Batch) -> Self:
+        """Fit to the one resample of `batch`. Every sample gets scores, held out or not."""
+        self._remember_columns(None, batch.shape[3])
+        return self._learn(batch)
 
     def fit_transform(self, X: Any, y: Any = None) -> Array:
         """Find the components of `X`, and return its scores."""
@@ -73,6 +71,16 @@ class PCA(Projection):
     def inverse_transform(self, X: Any) -> Array:
         """The rows that have the scores `X` and no residual, in the original units."""
         return as_matrix(X) @ self.components_ * self.x_scale_ + self.x_mean_
+
+    def _learn(self, batch: Batch) -> Self:
+        batch, n, (_, _, n_rows, p) = batch.scaled(self.scale), int(batch.sizes.item()), batch.shape
+        wanted = max(1, min(n - 1, p)) if self.n_components is None else self.n_components
+        P, _ = pcr_components(batch, np.zeros((n_rows, 1)), check_components(wanted, n))
+        self._keep_projection(batch, P, P, batch.scores(P))
+        self.x_mean_, self.components_ = (batch.table.centre + batch.means).ravel(), P[0, 0]
+        self.singular_values_ = np.sqrt(self._score_squares)
+        self.explained_variance_ = self._score_squares / (n - 1)
+        return self
 
 
 class PCR(LatentRegression):
@@ -107,6 +115,8 @@ class PCR(LatentRegression):
     array([85.3, 84.9])
     """
 
+    predict_apart = LatentRegression.predict_batch  # the components do not depend on the responses
+
     def _fit_one(self, batch: Batch, Y: Array) -> Array:
         P, Q = pcr_components(batch, Y, self.n_components)
         self._keep_projection(batch, P, P, batch.scores(P))
@@ -115,7 +125,8 @@ class PCR(LatentRegression):
 
     def _coefficients(self, batch: Batch, Y: Array, stages: Array | None) -> Array:
         stages = self._stages(stages)
-        return sum_of_components(*pcr_components(batch, Y, stages.max()), stages)
+        P, Q = pcr_components(batch, Y, stages.max())
+        return (slopes_by_stage(Q, stages) @ P).reshape(*P.shape[:2], len(stages), Y.shape[1], -1)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -1,6 +1,7 @@
 """Partial least squares regression, for one response or several."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from .axes import signs
 from .batch import Batch, diagonal, divide
 from .cross_products import TallBatch, cheapest
 from .latent import LatentRegression
-from .linear import sum_of_components
+from .linear import slopes_by_stage
 
 
 def leading_direction(batch: Batch, covariances: Array, noise: Array) -> Array:
@@ -20,42 +21,50 @@ def leading_direction(batch: Batch, covariances: Array, noise: Array) -> Array:
         mixture = np.linalg.eigh(batch.inner(w, w)).eigenvectors.mT[..., -1:, :]
         w = (mixture * signs(mixture)) @ covariances
     ww = batch.inner(w, w)
-    return w * divide(ww > noise, np.sqrt(np.abs(ww)))
+    return w / np.sqrt(np.where(ww > noise, ww, np.inf))
+
+
+class Components(NamedTuple):
+    """What PLS finds for each fit, where X = T Pᵀ + E."""
+
+    W: Array  # weights, A × p
+    T: Array  # scores, A × n
+    Q: Array  # y loadings, m × A
+    overlaps: Array  # Wᵀ P, which is a triangle with ones on its diagonal
+
+    def rotations(self) -> Array:
+        """R (A × p), which gives the scores straight from X."""
+        return self._unmixing() @ self.W
+
+    def coefficients(self, stages: Array) -> Array:
+        """Σ qₐ rₐᵀ for each number of components in `stages`, a row for each stage and response."""
+        return slopes_by_stage(self.Q, stages) @ self._unmixing() @ self.W
+
+    def _unmixing(self) -> Array:
+        return np.linalg.inv(self.overlaps.mT).mT  # an upper triangle needs no exchange of rows
 
 
 def pls_components(
     batch: Batch, Y: Array, n_components: int, direction: Callable[..., Array] = leading_direction
-) -> tuple[Array, Array, Array]:
-    """The weights W (A × p), scores T (A × n) and y loadings Q (m × A) of every fit in a batch.
-
-    These are the components of NIPALS, found without deflating X, so that all the fits share it.
-    """
+) -> Components:
+    """The components of NIPALS, found without deflating X, so that all the fits share it."""
     F = batch.centred(Y)  # what is still unexplained, a row for each response
     noise = batch.rounding**2 * diagonal(batch.dot(F, F)).sum(axis=-1, keepdims=True)
-    T = np.empty((*batch.shape[:2], n_components, F.shape[-1]))
-    TT = np.empty((*batch.shape[:2], n_components, 1))
-    W, Q = [], []
+    fits = noise.shape[:2]
+    T, TT = np.empty((*fits, n_components, F.shape[-1])), np.empty((*fits, n_components, 1))
+    W, Q, overlaps = [], [], np.tile(np.eye(n_components), (*fits, 1, 1))
     for a in range(n_components):
         w = direction(batch, batch.cross(F), noise)  # covaries most with F
         t = batch.scores(w)
-        overlap = divide(batch.dot(T[:, :, :a], t), TT[:, :, :a])
-        t -= overlap.mT @ T[:, :, :a]  # the same as deflating X first
+        overlap = divide(batch.dot(T[:, :, :a], t), TT[:, :, :a]).mT
+        t -= overlap @ T[:, :, :a]  # the same as deflating X first
         tt = batch.dot(t, t)
         q = divide(batch.dot(F, t), tt)  # regress F on t
         F = F - q * t
-        T[:, :, a : a + 1], TT[:, :, a : a + 1] = t, tt
+        T[:, :, a : a + 1], TT[:, :, a : a + 1], overlaps[:, :, a : a + 1, :a] = t, tt, overlap
         W.append(w)
         Q.append(q)
-    return np.concatenate(W, axis=-2), T, np.concatenate(Q, axis=-1)
-
-
-def rotations(batch: Batch, W: Array, T: Array) -> tuple[Array, Array]:
-    """The loadings P, and the rotations R = (W Pᵀ)⁻¹ W that give the scores straight from X."""
-    P = batch.cross(divide(T, diagonal(batch.dot(T, T)).mT))
-    overlaps, R = batch.inner(W, P), W.copy()
-    for a in range(1, W.shape[-2]):
-        R[:, :, a : a + 1] -= overlaps[:, :, a : a + 1, :a] @ R[:, :, :a]
-    return P, R
+    return Components(np.concatenate(W, axis=-2), T, np.concatenate(Q, axis=-1), overlaps)
 
 
 class PLS(LatentRegression):
@@ -95,40 +104,43 @@ class PLS(LatentRegression):
 
     def predict_batch(self, batch: Batch, Y: Array, stages: Array | None) -> Array:
         stages = self._stages(stages)
-        batch, W, T, Q = self._components(self._prepare(batch), Y, int(stages.max()))
+        batch, found = self._components(self._prepare(batch), Y, int(stages.max()))
         if isinstance(batch, TallBatch):
-            scores = batch.held_out_scores(rotations(batch, W, T)[1])
+            scores = batch.held_out_scores(found.rotations())
         else:  # the held-out samples were given scores along with the rest
-            scores = T.mT[:, np.arange(len(batch.held_out))[:, None], batch.held_out]
-        centred = (scores[..., None] * Q.mT[:, :, None]).cumsum(axis=-2)
-        return centred[..., stages - 1, :] + batch.mean(Y.T).mT[:, None]
+            scores = found.T.mT[:, np.arange(len(batch.held_out))[:, None], batch.held_out]
+        centred = scores @ slopes_by_stage(found.Q, stages).mT
+        return centred.reshape(*scores.shape[:3], len(stages), -1) + batch.response_means(Y)
+
+    def predict_apart(self, batch: Batch, Y: Array, stages: Array | None) -> Array:
+        return self.predict_batch(batch, Y.T[:, :, None], stages).swapaxes(0, -1)
 
     def numbers_per_fit(self, n: int, p: int, n_held_out: int) -> int:
-        tall = (2 * p + n_held_out) * p if n > 4 * p else 0
-        return 2 * (self.n_components + 1) * (n + p) + tall
+        return (self.n_components + 5) * (n + 2 * p) + (2 * p * p if n > 4 * p else 0)
 
-    def _components(
-        self, batch: Batch, Y: Array, A: int, shortcuts: bool = True
-    ) -> tuple[Batch, Array, Array, Array]:
+    def _components(self, batch: Batch, Y: Array, A: int) -> tuple[Batch, Components]:
         """The components, and the kind of batch that found them without losing digits."""
-        quick = cheapest(batch, A) if shortcuts else batch
-        W, T, Q = pls_components(quick, Y, A)
-        return (quick, W, T, Q) if quick.trusts(W, T) else (batch, *pls_components(batch, Y, A))
+        quick = cheapest(batch, Y, A)
+        found = pls_components(quick, Y, A)
+        if quick.trusts(found.W, found.T):
+            return quick, found
+        return batch, pls_components(batch, Y, A)
 
     def _coefficients(self, batch: Batch, Y: Array, stages: Array | None) -> Array:
         stages = self._stages(stages)
-        batch, W, T, Q = self._components(batch, Y, int(stages.max()))
-        b = sum_of_components(rotations(batch, W, T)[1], Q, stages)
-        return batch.in_variables(b.reshape(*b.shape[:2], -1, b.shape[-1])).reshape(
-            *b.shape[:-1], -1
-        )
+        batch, found = self._components(batch, Y, int(stages.max()))
+        b = batch.in_variables(found.coefficients(stages))
+        return b.reshape(*b.shape[:2], len(stages), -1, b.shape[-1])
 
     def _fit_one(self, batch: Batch, Y: Array) -> Array:
-        _, W, T, Q = self._components(batch, Y, self.n_components, shortcuts=False)
-        P, R = rotations(batch, W, T)
+        return self._keep(batch, pls_components(batch, Y, self.n_components))
+
+    def _keep(self, batch: Batch, found: Components) -> Array:
+        W, T, Q, _ = found
+        P, R = batch.cross(divide(T, diagonal(batch.dot(T, T)).mT)), found.rotations()
         self._keep_projection(batch, R, P, T)
         self.x_weights_, self.y_loadings_ = W[0, 0].T, Q[0, 0]
         explained = self._score_squares * (self.y_loadings_**2).sum(axis=0)
         shares = divide(explained, explained.sum())
-        self.vip_ = np.sqrt(self.n_features_in_ * self.x_weights_**2 @ shares)
+        self.vip_ = np.sqrt(self.x_weights_**2 @ (self.n_features_in_ * shares))
         return (Q @ R)[0, 0]

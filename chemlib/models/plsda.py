@@ -40,6 +40,7 @@ class PLSDA(Classifier):
     """
 
     stage_parameter = "n_components"
+    scales_in_a_batch = True
 
     def __init__(self, n_components: int = 2, *, scale: bool = False) -> None:
         self.n_components = n_components

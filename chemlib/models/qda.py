@@ -23,14 +23,14 @@ class Normal(NamedTuple):
 
     def log_density(self, X: Array) -> Array:
         """−½ (log |Σ| + the squared Mahalanobis distance), for each row of `X`."""
-        distances = (((X - self.mean) @ self.whitening.mT) ** 2).sum(axis=-1, keepdims=True)
-        return -(self.log_determinant + distances) / 2
+        white = (X - self.mean) @ self.whitening.mT
+        return -(self.log_determinant + np.vecdot(white, white)[..., None]) / 2
 
 
 def class_normal(batch: Batch, members: Array, reg_param: float) -> Normal:
     """Estimate the mean and covariance of one class, relative to the centred X."""
     p = batch.shape[-1]
-    own = Batch(Table.of(batch.table.X[:, members]), batch.weights[..., members])
+    own = Batch(Table.of(batch.table.rows(members)), batch.weights[..., members])
     ignored = (batch.variances == 0) | (own.sizes == 0)  # a constant column, or an absent class
     needed = np.count_nonzero(~ignored, axis=-1, keepdims=True)
     if p > MAX_VARIABLES:
@@ -105,7 +105,7 @@ class QDA(GaussianClassifier):
 
     def _class_normals(self, batch: Batch, Y: Array) -> list[Normal]:
         reg_param = check_number("reg_param", self.reg_param, 0, 1)
-        return [class_normal(batch, members, reg_param) for members in Y.T > 0]
+        return [class_normal(batch, np.flatnonzero(column), reg_param) for column in Y.T]
 
     def _discriminants(self, X: Any) -> Array:
         centred = self._new_matrix(X) - self.x_mean_

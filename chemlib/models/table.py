@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,7 @@ class Table:
     X: Array  # (S, n, p)
     centre: Array  # (S, 1, 1, p), as is the next
     variance: Array
+    hats: dict[bytes, Any] = field(default_factory=dict)  # the latest, by its penalties
 
     @classmethod
     def of(cls, X: Array) -> Table:
@@ -36,6 +38,12 @@ class Table:
         X = self._by_column[np.where(used, columns, -1)].mT
         centre, variance = (v.ravel()[columns] * used for v in (self.centre, self.variance))
         return Table(X, centre[:, None, None], variance[:, None, None])
+
+    def rows(self, positions: Array) -> Array:
+        """A copy of some rows, gathered in the order in which they lie in memory."""
+        if self.X[0].flags.c_contiguous:
+            return self.X.take(positions, axis=1)
+        return np.moveaxis(self.X.mT.take(positions, axis=2), 1, -1)
 
     @cached_property
     def _by_column(self) -> Array:

@@ -25,6 +25,8 @@ from chemlib._checks import (
 )
 from chemlib.models.table import Table
 
+from .splitters import rows_of
+
 
 @dataclass(frozen=True)
 class Data:
@@ -100,10 +102,16 @@ class Data:
 
     def resample(self, counts: Array) -> Data:
         """The training set with `counts` of each row. Copies of a row count as one group."""
-        rows = np.repeat(np.arange(len(self)), counts)
+        rows = rows_of(counts)
         grouped = self.groups is not None or counts.max() > 1
         groups = as_groups(self.units[rows]) if grouped else None
         return replace(self, X=self.rows_of_X(rows), y=self.y[rows], groups=groups, index=None)
+
+    def as_numbers(self) -> Data:
+        """The same data with a DataFrame as a labelled array, whose rows are quicker to take."""
+        if not isinstance(self.X, pd.DataFrame):
+            return self
+        return replace(self, X=with_labels(np.ascontiguousarray(as_matrix(self.X)), self.X.columns))
 
     def with_columns(self, mask: Array) -> Data:
         """The same samples with some of the variables."""

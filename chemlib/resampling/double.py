@@ -9,12 +9,10 @@ import pandas as pd
 from chemlib._checks import Array, Seed
 
 from .data import Data
-from .engine import refit
 from .layout import by_response, by_sample, means_by_label
 from .losses import UnitLosses, as_error, losses_of
-from .plan import Resamples, plan
-from .steps import chosen_steps, supports_of
-from .tasks import Fits
+from .plan import plan
+from .records import record
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -98,41 +96,22 @@ def double_cross_validate(
     """
     data = Data.of(model, X, y, groups)
     resamples = plan(cv, data, random_state, n_repeats)
-    fits = refit(model, data, resamples, Fits(), n_jobs=n_jobs)[0][0]
-    predictions = predictions_of(fits, data, resamples)
-    losses = losses_of(predictions[:, None], data, resamples.rows)[:, 0]
+    predictions, chosen, supports = record(model, data, resamples, n_jobs)
+    losses = losses_of(predictions, data, resamples.rows)[:, 0]
     by_unit = UnitLosses.of(losses, data, resamples.rows)
 
     # A sample's first prediction belongs to the first repeat, its second to the second, and so on.
     repeat = (resamples.held_out.cumsum(axis=0) - 1)[resamples.held_out]
     by_repeat = as_error(means_by_label(losses, repeat, repeat.max() + 1), data)
-    choices = pd.DataFrame([choices_of(fitted) for fitted in fits]).rename_axis("split")
-    supports = supports_of(fits, len(data.variables))
+    choices = pd.DataFrame(chosen).rename_axis("split")
     return DoubleCrossValidation(
         error=by_response(by_unit.error, data),
         std_error=by_response(by_unit.std_error, data),
         repeat_errors=by_repeat.reshape(-1, *data.y.shape[1:]),
-        predictions=by_sample(predictions, data, resamples),
+        predictions=by_sample(predictions[:, 0], data, resamples),
         choices=choices if supports is None else choices.assign(n_variables=supports.sum(axis=1)),
         selection_frequency=None
         if supports is None
         else pd.Series(supports.mean(0), data.variables),
         supports=supports,
     )
-
-
-def predictions_of(fits: Array, data: Data, resamples: Resamples) -> Array:
-    """What each fitted model predicts for the rows that its split holds out."""
-    held_out = (np.flatnonzero(row) for row in resamples.held_out)
-    pairs = zip(fits, held_out, strict=True)
-    values = np.concatenate([f.predict(data.rows_of_X(rows)) for f, rows in pairs if len(rows)])
-    values = values if data.classes is None else np.searchsorted(data.classes, values)
-    return values.reshape(len(values), -1)
-
-
-def choices_of(fitted: Any) -> dict[str, Any]:
-    """The parameters that a fitted model tuned, and the error that its last search reported."""
-    steps = chosen_steps(fitted)
-    choices = {k: v for step in steps for k, v in getattr(step, "best_params_", {}).items()}
-    searches = [step.search_error_ for step in steps if hasattr(step, "search_error_")]
-    return choices | ({"search_error": searches[-1]} if searches else {})

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,30 +15,44 @@ from .plan import Resamples
 from .tasks import Predictions
 
 
+class Nested(NamedTuple):
+    """What the outer fits did. The last two have a column for each response that is tuned apart."""
+
+    predictions: Array  # (held-out rows, m)
+    stages: Array  # a row for each outer fit, as has the next
+    search_errors: Array
+
+
 def nested_predictions(
     model: Any,
-    stages: Array,
+    task: Predictions,
     inner_plan: Callable[[Data], Resamples],
     choose: Callable[[UnitLosses], int],
     data: Data,
     outer: Resamples,
-) -> Array:
+) -> Nested:
     """Each outer fit's held-out predictions, at the stage that its own inner folds choose."""
     without_X = replace(data, X=np.empty((len(data), 0)))
     inner = [_among_all(inner_plan(without_X.resample(row)), row > 0) for row in outer.counts]
     everything = Resamples(
         *(np.vstack([getattr(r, name) for r in (*inner, outer)]) for name in ("counts", "held_out"))
     )
-    (predictions,) = refit(model, data, everything, Predictions(stages))
+    (predictions,) = refit(model, data, everything, task)
     *by_inner, final = np.split(predictions[0], np.cumsum([len(r.rows) for r in inner]))
 
-    choices = np.array(
-        [
-            choose(UnitLosses.of(losses_of(found, data, r.rows).mean(axis=-1), data, r.rows))
-            for found, r in zip(by_inner, inner, strict=True)
-        ]
-    )
-    return final[np.arange(len(final)), choices[outer.splits]][None, :, None]
+    choices = np.empty((len(outer), final.shape[-1] if task.apart else 1), int)
+    errors = np.empty(choices.shape)
+    for k, (found, splits) in enumerate(zip(by_inner, inner, strict=True)):
+        losses = losses_of(found, data, splits.rows)
+        losses = losses if task.apart else losses.mean(axis=-1, keepdims=True)
+        by_unit = UnitLosses.of(losses, data, splits.rows)
+        for j, curve in enumerate(by_unit.error.T):
+            choices[k, j] = choose(
+                replace(by_unit, totals=by_unit.totals[..., j], counts=by_unit.counts[..., 0])
+            )
+            errors[k, j] = curve[choices[k, j]]
+    chosen = np.take_along_axis(final, choices[outer.splits, None], axis=1)[:, 0]
+    return Nested(chosen, np.asarray(task.stages)[choices], errors)
 
 
 def _among_all(splits: Resamples, training: Array) -> Resamples:

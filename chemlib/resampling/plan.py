@@ -12,7 +12,7 @@ import numpy as np
 from chemlib._checks import Array, Seed, check_integer
 
 from .data import Data
-from .splitters import KFold, Splitter
+from .splitters import KFold, Splitter, rows_of
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Resamples:
 
     def pairs(self) -> list[tuple[Array, Array]]:
         """The splits as (train, test) positions, which any `cv` argument takes."""
-        rows = np.arange(self.counts.shape[1])
-        return [(rows.repeat(c), rows[h]) for c, h in zip(self.counts, self.held_out, strict=True)]
+        pairs = zip(self.counts, self.held_out, strict=True)
+        return [(rows_of(counts), np.flatnonzero(held_out)) for counts, held_out in pairs]
 
     @cached_property
     def splits(self) -> Array:

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from chemlib._checks import Array, as_matrix, as_response, check_aligned, check_number
-from chemlib.models.axes import principal_axes
-from chemlib.models.batch import Batch, divide
+from chemlib.models.hat import residual_maker
+from chemlib.models.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,18 +31,6 @@ class HatShortcut:
     residuals: Array
     predictions: Array
     error: float
-
-
-def hat_diagonal(X: Array, y: Array, penalties: Array) -> tuple[Array, Array]:
-    """The leverages and the residuals of ridge regression, a row for each penalty."""
-    batch = Batch.of_one(X)
-    F = batch.centred(y[:, None])
-    s, V, FU = principal_axes(batch, F, max(1, min(len(X) - 1, X.shape[1])))
-    U = divide(batch.scores(V), s.mT)
-    kept = divide(s**2, s**2 + penalties[:, None])  # the share of each axis that the fit keeps
-    leverages = 1 / len(X) + kept @ U**2
-    residuals = F - (kept * FU) @ U
-    return leverages[0, 0], residuals[0, 0]
 
 
 def hat_shortcut(X: Any, y: Any, alpha: float = 0.0) -> HatShortcut:
@@ -120,7 +108,8 @@ def _checked_fit(X: Any, y: Any, alphas: list[Any]) -> tuple[Array, Array, Array
     if response.ndim != 1:
         raise ValueError("The shortcut takes one response and at least two samples.")
     penalties = np.array([check_number("alpha", alpha) for alpha in alphas])
-    leverages, residuals = hat_diagonal(values, response, penalties)
+    maker = residual_maker(Table.of(values), penalties)
+    leverages, residuals = maker.leverages()[0, 0], maker.residuals(response)[0, 0]
     if (leverages > 1 - 1e-9).any():
         penalty, row = np.argwhere(leverages > 1 - 1e-9)[0]
         raise ValueError(

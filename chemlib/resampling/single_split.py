@@ -1,8 +1,10 @@
 """Set one test set aside."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from chemlib._checks import Array, Seed, as_groups, as_matrix, check_aligned
 from chemlib._work import pieces
@@ -76,11 +78,12 @@ def kennard_stone(X: Any, train_size: float = 0.75, *, groups: Any = None) -> tu
     points = as_matrix(X)
     check_aligned(X=X, groups=groups)
     units = np.arange(len(points)) if groups is None else as_groups(groups)
-    means = np.zeros((units.max() + 1, points.shape[1]))
-    np.add.at(means, units, points - points[0])
-    means /= np.bincount(units)[:, None]
+    means = points - points[0]  # an offset would cost digits
+    if groups is not None:
+        means = pd.DataFrame(means).groupby(units).mean().to_numpy()
 
-    chosen = _farthest_first(means, part_size("train_size", train_size, len(means)))
+    count = part_size("train_size", train_size, len(means))
+    chosen = _farthest_first(*_distances_and_start(means), count)
     turn = np.full(len(means), len(means))
     turn[chosen] = np.arange(len(chosen))
     rows = turn[units].argsort(kind="stable")
@@ -88,18 +91,31 @@ def kennard_stone(X: Any, train_size: float = 0.75, *, groups: Any = None) -> tu
     return rows[:n_train], rows[n_train:]
 
 
-def _farthest_first(X: Array, count: int) -> list[int]:
-    lengths = (X**2).sum(axis=1)
-
-    def distances(rows: slice | list[int]) -> Array:
-        return lengths[rows, None] - 2 * X[rows] @ X.T + lengths
-
-    reach = np.concatenate([distances(rows).max(axis=1) for rows in pieces(len(X), len(X))])
-    # Both ends of the longest distance reach equally far, up to rounding: start from the earlier.
-    chosen = [int(np.argmax(reach >= reach.max() * (1 - 1e-12)))]
-    to_nearest = np.full(len(X), np.inf)
+def _farthest_first(distances: Callable[[int], Array], first: int, count: int) -> list[int]:
+    chosen, to_nearest = [first], distances(first)
     while len(chosen) < count:
-        to_nearest = np.minimum(to_nearest, distances(chosen[-1:])[0])
+        to_nearest = np.minimum(to_nearest, distances(chosen[-1]))
         to_nearest[chosen[-1]] = -np.inf
         chosen.append(int(to_nearest.argmax()))
     return chosen
+
+
+def _distances_and_start(X: Array) -> tuple[Callable[[int], Array], int]:
+    """A function for a row's squared distances to all the rows, and one end of the longest."""
+    lengths = np.einsum("np,np->n", X, X)
+
+    def distances(rows: Any) -> Array:
+        return lengths[rows, None] - 2 * (X[rows] @ X.T) + lengths
+
+    if len(blocks := pieces(len(X), len(X))) == 1:  # few enough to keep them all
+        table = distances(blocks[0])
+        reach, of_row = table.max(axis=1), table.__getitem__
+    else:
+        # Only rows that lie far from the mean can end the longest distance.
+        radii, of_row = np.linalg.norm(X - X.mean(axis=0), axis=1), distances
+        reach = np.zeros(len(X))
+        far = np.flatnonzero(radii + radii.max() >= 0.999 * distances(radii.argmax()).max() ** 0.5)
+        for piece in pieces(len(far), len(X)):
+            reach[far[piece]] = distances(far[piece]).max(axis=1)
+    # Both ends of the longest distance reach equally far, up to rounding: start from the earlier.
+    return of_row, int(np.argmax(reach >= reach.max() * (1 - 1e-12)))

@@ -24,7 +24,7 @@ from chemlib._checks import (
     check_number,
     count_rows,
 )
-from chemlib._work import pieces
+from chemlib._work import CACHE, pieces
 
 
 class Splitter:
@@ -47,12 +47,12 @@ class Splitter:
             raise ValueError("stratify must be True or False; the strata are taken from y.")
         strata = _strata(y, units, n_units) if self.stratify else np.zeros(n_units, int)
         counts = self._unit_counts(strata)
-        return counts if groups is None else counts[:, units]
+        return counts if groups is None else counts.take(units, axis=1)
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[Array, Array]]:
         """Yield the positions of the training and the held-out samples of each split."""
         for row in self.counts(X, y, groups):
-            yield np.repeat(np.arange(len(row)), row), np.flatnonzero(row == 0)
+            yield rows_of(row), (row == 0).nonzero()[0]
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         """The number of splits that `split` yields."""
@@ -105,15 +105,16 @@ class KFold(Splitter):
 
     def _unit_counts(self, strata: Array) -> Array:
         n, rng = len(strata), np.random.default_rng(self.random_state)
-        n_folds, repeats = min(self.n_splits, n), []
-        for _ in range(self.n_repeats):
-            queue = _by_stratum(strata, rng if self.order == "random" else None)
-            dealt = np.arange(n) % n_folds
-            if self.order == "contiguous":
-                dealt = dealt[np.lexsort((dealt, strata[queue]))]
-            fold = dealt[queue.argsort()]
-            repeats.append(fold != np.arange(n_folds)[:, None])
-        return np.vstack(repeats).astype(np.uint8)
+        folds = np.arange(min(self.n_splits, n))
+        dealt, counts = (
+            np.arange(n) % len(folds),
+            np.ones((self.n_repeats, len(folds), n), np.uint8),
+        )
+        if self.order == "contiguous":
+            dealt = dealt[np.lexsort((dealt, np.sort(strata)))]
+        for repeat in counts:
+            repeat[dealt, _by_stratum(strata, rng if self.order == "random" else None)] = 0
+        return counts.reshape(-1, n)
 
 
 @dataclass
@@ -127,7 +128,9 @@ class LeaveOneOut(Splitter):
     """
 
     def _unit_counts(self, strata: Array) -> Array:
-        return 1 - np.eye(len(strata), dtype=np.uint8)
+        counts = np.ones((len(strata), len(strata)), np.uint8)
+        np.fill_diagonal(counts, 0)
+        return counts
 
 
 class LeaveGroupOut(LeaveOneOut):
@@ -177,8 +180,9 @@ class MonteCarlo(Splitter):
         n, rng = len(strata), np.random.default_rng(self.random_state)
         n_test = part_size("test_size", self.test_size, n)
         counts = np.ones((self._n_splits(), n), np.uint8)
+        steps = np.arange(n_test) * n
         for row in counts:
-            evenly_spaced = (np.arange(n_test) * n + rng.integers(n)) // n_test
+            evenly_spaced = (steps + rng.integers(n)) // n_test
             row[_by_stratum(strata, rng)[evenly_spaced]] = 0
         return counts
 
@@ -215,12 +219,7 @@ class Bootstrap(Splitter):
         counts = np.zeros((B, len(strata)), np.uint8)  # 256 draws of one unit never happen
         for stratum in np.unique(strata):
             members = np.flatnonzero(strata == stratum)
-            size = len(members)
-            for piece in pieces(B, 3 * size):
-                rows = np.arange(piece.stop - piece.start)[:, None]
-                drawn = rng.integers(size, size=(len(rows), size)) + size * rows
-                tally = np.bincount(drawn.ravel(), minlength=drawn.size)
-                counts[piece, members] = tally.reshape(-1, size)
+            counts[:, members] = np.vstack([_tally(drawn) for drawn in draws(B, len(members), rng)])
         return counts
 
     def counts(self, X: Any, y: Any = None, groups: Any = None) -> Array:
@@ -237,6 +236,27 @@ class Bootstrap(Splitter):
         return counts
 
 
+def rows_of(counts: Array) -> Array:
+    """The positions in a training set, each as often as its count."""
+    once = counts == 1
+    if np.count_nonzero(once) == np.count_nonzero(counts):  # much the quicker, with no copies
+        return once.nonzero()[0]
+    return np.arange(len(counts)).repeat(counts)
+
+
+def draws(n_resamples: int, n: int, rng: np.random.Generator) -> Iterator[Array]:
+    """Bootstrap samples of the positions 0 to n − 1, as rows, a few at a time."""
+    for piece in pieces(n_resamples, n, CACHE):
+        yield rng.integers(n, size=(piece.stop - piece.start, n))
+
+
+def _tally(drawn: Array) -> Array:
+    in_own_row = drawn + np.arange(0, drawn.size, drawn.shape[1])[:, None]
+    return (
+        np.bincount(in_own_row.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(np.uint8)
+    )
+
+
 def part_size(name: str, size: float, n: int) -> int:
     """How many of `n` units a fraction or a count asks for, leaving some on either side."""
     if not isinstance(size, Integral):
@@ -249,7 +269,7 @@ def part_size(name: str, size: float, n: int) -> int:
 def _by_stratum(strata: Array, rng: np.random.Generator | None) -> Array:
     """The units, one stratum after another; shuffled within each if there is a generator."""
     units = np.arange(len(strata)) if rng is None else rng.permutation(len(strata))
-    return units[strata[units].argsort(kind="stable")]
+    return units[strata[units].argsort(kind="stable")] if np.count_nonzero(strata) else units
 
 
 def _strata(y: Any, units: Array, n_units: int) -> Array:

@@ -1,6 +1,6 @@
 """The bootstrap and the jackknife for any statistic."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from chemlib._checks import Array, Seed, check_aligned, check_complete, check_integer
-from chemlib._work import pieces, run
+from chemlib._work import CACHE, pieces, run
 
 from .intervals import bootstrap_table, check_interval, jackknife_table
-from .splitters import Bootstrap, LeaveOneOut
+from .splitters import Bootstrap, LeaveOneOut, draws, rows_of
 
 # These take all the resamples in one call. No other function can be assumed to.
 ALONG_AN_AXIS = (np.mean, np.median, np.std, np.var, np.sum, np.min, np.max)
@@ -104,19 +104,20 @@ def _prepare(
     value = statistic(*arrays)
     estimate = value if isinstance(value, pd.Series) else pd.Series(np.ravel(value))
 
+    one_variable = [a.ndim for a in arrays] == [1] and len(arrays[0]) > 1 and groups is None
+
     def replicate(splitter: Any) -> Array:
-        counts = splitter.counts(arrays[0], groups=groups)
-        if statistic in ALONG_AN_AXIS and groups is None and [a.ndim for a in arrays] == [1]:
-            work = partial(_all_at_once, statistic, np.asarray(arrays[0]))
-            jobs = [counts[piece] for piece in pieces(len(counts), 3 * counts.shape[1])]
+        if one_variable and statistic in ALONG_AN_AXIS:
+            blocks = _resampled(np.asarray(arrays[0]), splitter)
+            replicates = np.hstack([statistic(b, axis=1) for b in blocks]).astype(float)[:, None]
         else:
-            work, jobs = partial(_one, statistic, arrays, estimate.index), list(counts)
-        replicates = np.vstack(run(work, jobs, n_jobs, "Resampling"))
+            counts = splitter.counts(arrays[0], groups=groups)
+            work = partial(_one, statistic, arrays, estimate.index)
+            replicates = np.vstack(run(work, counts, n_jobs, "Resampling"))
         if not np.isfinite(replicates).all():
             failed = np.count_nonzero(~np.isfinite(replicates).all(axis=1))
-            raise ValueError(
-                f"The statistic is missing or not finite in {failed} of {len(counts)} resamples."
-            )
+            share = f"{failed} of {len(replicates)}"
+            raise ValueError(f"The statistic is missing or not finite in {share} resamples.")
         return replicates
 
     return estimate.astype(float), replicate
@@ -125,13 +126,20 @@ def _prepare(
 def _one(
     statistic: Callable[..., Any], arrays: list[Any], labels: pd.Index, counts: Array
 ) -> Array:
-    rows = np.repeat(np.arange(len(counts)), counts)
+    rows = rows_of(counts)
     value = statistic(*(values.take(rows, axis=0) for values in arrays))
     if isinstance(value, pd.Series) and not value.index.equals(labels):
         value = value.reindex(labels)  # counts and groups come out in any order
     return np.ravel(value).astype(float)
 
 
-def _all_at_once(statistic: Callable[..., Any], values: Array, counts: Array) -> Array:
-    resamples = np.repeat(np.tile(values, len(counts)), counts.ravel()).reshape(len(counts), -1)
-    return statistic(resamples, axis=1)[:, None].astype(float)
+def _resampled(values: Array, splitter: Any) -> Iterator[Array]:
+    """The resamples of one ungrouped variable, as rows, without the detour through counts."""
+    n = len(values)
+    if isinstance(splitter, Bootstrap):
+        rng = np.random.default_rng(splitter.random_state)
+        yield from map(values.take, draws(splitter.n_resamples, n, rng))
+    else:
+        for piece in pieces(n, n, CACHE):
+            is_before = np.arange(n - 1) < np.arange(n)[piece, None]
+            yield np.where(is_before, values[:-1], values[1:])

@@ -1,12 +1,13 @@
 """Look inside a model: its steps, and which shortcuts each may take."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from chemlib._checks import Array
+from chemlib._checks import Array, Transformer
+from chemlib.preprocessing import Autoscale
 
 
 def steps_of(model: Any) -> list[Any]:
@@ -49,6 +50,28 @@ def treats_rows_alone(step: Any) -> bool:
     return getattr(step, "treats_rows_alone", False) and _is_unchanged(step, "fit", "transform")
 
 
+def learns_from_weights(steps: list[Any]) -> bool:
+    """Whether the first step can be fitted to a row of weights on a table that other fits share.
+
+    The second is then given a plain array, which a step of another library might not expect.
+    """
+    return getattr(steps[0], "learns_from_weights", False) and all(map(_is_ours, steps[:2]))
+
+
+def needs_only_numbers(step: Any) -> bool:
+    """Whether `step` is one of ours that takes nothing from a DataFrame but numbers and labels."""
+    return isinstance(step, Transformer) and _is_ours(step)
+
+
+def scales_for(step: Any, model: Any) -> bool:
+    """Whether `step` only autoscales, which the batched fits of `model` can do themselves."""
+    return type(step) is Autoscale and step.scale and getattr(model, "scales_in_a_batch", False)
+
+
+def _is_ours(step: Any) -> bool:
+    return type(step).__module__.startswith("chemlib.")
+
+
 def _is_unchanged(step: Any, *methods: str) -> bool:
     """A shortcut would bypass the methods that a user's subclass replaces."""
     return all(getattr(step, name).__module__.startswith("chemlib.") for name in methods)
@@ -56,7 +79,11 @@ def _is_unchanged(step: Any, *methods: str) -> bool:
 
 def supports_of(fits: Any, p: int) -> Array | None:
     """Which of `p` variables each fitted model (row) uses; None if the models do not select."""
-    masks = [list(_masks(fitted)) for fitted in fits]
+    return supports_from([masks_of(fitted) for fitted in fits], p)
+
+
+def supports_from(masks: Sequence[list[Array]], p: int) -> Array | None:
+    """The same, from the `masks_of` each model."""
     supports = np.ones((len(masks), p), bool)
     for support, in_turn in zip(supports, masks, strict=True):
         for mask in in_turn:
@@ -66,10 +93,12 @@ def supports_of(fits: Any, p: int) -> Array | None:
     return supports if any(masks) else None
 
 
-def _masks(fitted: Any) -> Iterator[Array]:
-    """Selectors say what they keep. A model with an L1 penalty keeps its non-zero terms."""
+def masks_of(fitted: Any) -> list[Array]:
+    """What each selector in turn keeps. A model with an L1 penalty keeps its non-zero terms."""
+    masks = []
     for step in chosen_steps(fitted):
         if hasattr(step, "get_support"):
-            yield step.get_support()
+            masks.append(step.get_support())
         elif getattr(step, "l1_ratio", 0) and hasattr(step, "coef_"):
-            yield np.count_nonzero(np.atleast_2d(step.coef_), axis=0) > 0
+            masks.append(np.count_nonzero(np.atleast_2d(step.coef_), axis=0) > 0)
+    return masks

@@ -5,7 +5,7 @@ tuple of arrays, each with the subsets of variables along its first axis.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -29,17 +29,20 @@ Results = tuple[Array, ...]
 class Predictions:
     """Held-out predictions: numbers (S, rows, stages, m), or class positions (S, rows, stages, 1).
 
-    With `probabilities`, also those of the last stage, (S, rows, G).
+    With `probabilities`, also those of the last stage, (S, rows, G). With `apart`, each
+    response gets fits of its own, which only a batch can do.
     """
 
     stages: Array | None = None
     probabilities: bool = False
+    apart: bool = False
 
     def can_batch(self, step: Any) -> bool:
         return is_batched(step)
 
     def from_batch(self, step: Any, batch: Batch, real: Array, data: Data) -> Results:
-        scores = step.predict_batch(batch, data.Y, self.stages)[:, real]
+        predict = step.predict_apart if self.apart else step.predict_batch
+        scores = predict(batch, data.Y, self.stages)[:, real]
         if data.classes is None:
             return (scores,)
         winners = scores.argmax(axis=-1, keepdims=True)
@@ -56,11 +59,8 @@ class Predictions:
         else:
             fits = [fit(at_stage(clone(step), stage)) for stage in self.stages]
             step, predictions = fits[-1], [one.predict(X) for one in fits]
-        stacked = np.reshape(predictions, (1, len(predictions), X.shape[0], -1)).swapaxes(1, 2)
-        if data.classes is None:
-            return (stacked.astype(float, copy=False),)
-        winners = np.searchsorted(data.classes, stacked)
-        if not self.probabilities:
+        winners = predictions_of(predictions, data.classes)[None]
+        if data.classes is None or not self.probabilities:
             return (winners,)
         aligned = np.zeros((1, X.shape[0], len(data.classes)))  # the fit may have lacked a class
         aligned[0][:, np.searchsorted(data.classes, step.classes_)] = step.predict_proba(X)
@@ -74,7 +74,7 @@ class Predictions:
 class Coefficients:
     """The coefficients of each fit, (S, K, m, p), for the columns that the pipeline was given."""
 
-    stages = None
+    stages, apart = None, False
 
     def can_batch(self, step: Any) -> bool:
         return is_batched(step) and hasattr(step, "coefficients_batch")
@@ -100,20 +100,30 @@ class Coefficients:
 
 @dataclass(frozen=True)
 class Fits:
-    """The fitted models, (S, K), for looking at what each one chose."""
+    """The fitted models, (S, K), or only what ``read(model, its held-out X)`` takes from each."""
 
-    stages = None
+    read: Callable[[Any, Any], Any] | None = field(default=None, kw_only=True)
+    stages, apart = None, False
 
     def can_batch(self, step: Any) -> bool:
         return False
 
     def from_fit(self, step: Any, fit: Callable[[Any], Any], X: Any, data: Data) -> Results:
         holder = np.empty((1, 1), object)
-        holder[0, 0] = fit(step)
+        holder[0, 0] = fit(step) if self.read is None else self.read(fit(step), X)
         return (holder,)
 
     def through(self, head: list[Any], results: Results) -> Results:
         return results
+
+
+Task = Predictions | Coefficients | Fits
+
+
+def predictions_of(by_stage: list[Any], classes: Array | None) -> Array:
+    """What `predict` gave at each stage, as (rows, stages, m) numbers or positions in `classes`."""
+    stacked = np.reshape(by_stage, (len(by_stage), len(by_stage[0]), -1)).swapaxes(0, 1)
+    return stacked.astype(float) if classes is None else np.searchsorted(classes, stacked)
 
 
 def coefficients_of(model: Any) -> Array:

@@ -156,15 +156,23 @@ class Tuned(MetaEstimatorMixin, Estimator):
         own_folds = isinstance(self.cv, Integral | Splitter)
         return counted and own_folds and not self.grid and stage_key(self.model) is not None
 
-    def predict_nested(self, data: Data, outer: Resamples, n_jobs: int | None) -> Array:
-        """What fitting this to each of the `outer` splits would predict, with far fewer calls."""
+    def predict_nested(
+        self, data: Data, outer: Resamples, n_jobs: int | None, apart: bool = False
+    ) -> tuple[Array, list[dict[str, Any]]]:
+        """What fits to each of the `outer` splits would predict and choose, in far fewer calls."""
         stages = _simplest_first(stages_of(self.model, data), self.model)
         inner_plan = partial(plan, self.cv, random_state=self.random_state)
-        work = partial(nested_predictions, self.model, stages, inner_plan, self._choose, data)
+        task = Predictions(stages, apart=apart)
+        work = partial(nested_predictions, self.model, task, inner_plan, self._choose, data)
         n_inner = self.cv if isinstance(self.cv, Integral) else len(inner_plan(data))
         each = len(data) * (int(n_inner) + 3 * len(stages) * data.Y.shape[1])
-        parts = [outer[piece] for piece in pieces(len(outer), 10 * each)]
-        return np.concatenate(run(work, parts, n_jobs, "Refitting"), axis=1)
+        parts = [outer[piece] for piece in pieces(len(outer), 2 * each)]
+        predictions, chosen, errors = map(
+            np.vstack, zip(*run(work, parts, n_jobs, "Refitting"), strict=True)
+        )
+        pairs = zip(chosen[:, 0].tolist(), errors[:, 0].tolist(), strict=True)
+        choices = [{str(stage_key(self.model)): a, "search_error": error} for a, error in pairs]
+        return predictions[None, :, None], choices
 
     @property
     def coef_(self) -> Array:

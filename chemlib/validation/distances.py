@@ -7,7 +7,8 @@ from sklearn.base import BaseEstimator, clone, is_classifier
 
 from chemlib._checks import Array, as_matrix
 from chemlib.models import PCA
-from chemlib.models.neighbours import neighbours_and_distances
+from chemlib.models.batch import Batch
+from chemlib.models.nearest import neighbours_and_distances
 from chemlib.preprocessing import Autoscale
 from chemlib.resampling import fit
 from chemlib.trees import BaggingClassifier, BaggingRegressor
@@ -50,6 +51,14 @@ class Distances(BaseEstimator):
             self.projection_ = self._projection(X, y, groups)
         return self
 
+    @property
+    def learns_from_weights(self) -> bool:
+        return self.model is None and "neighbours" not in self.measures
+
+    def fit_weighted(self, batch: Batch) -> Self:
+        self.projection_ = self._default_pca(int(batch.sizes.item())).fit_weighted(batch)
+        return self
+
     def measure(self, X: Any) -> Array:
         """A row for each sample and a column for each measure."""
         return np.column_stack([self._measure(name, X) for name in self.measures])
@@ -58,8 +67,11 @@ class Distances(BaseEstimator):
         if has_scores(self.model):
             fitted = fit(clone(self.model), X, y, groups=groups)
             return getattr(fitted, "best_estimator_", fitted)
-        most = None if self.n_components is None else min(self.n_components, len(X) - 1)
-        return PCA(most, scale=self.scale).fit(X)
+        return self._default_pca(len(X)).fit(X)
+
+    def _default_pca(self, n: int) -> PCA:
+        most = None if self.n_components is None else min(self.n_components, n - 1)
+        return PCA(most, scale=self.scale)
 
     def _measure(self, name: str, X: Any) -> Array:
         if name == "spread":
@@ -69,7 +81,7 @@ class Distances(BaseEstimator):
             return neighbours_and_distances(scaled, self.training_, self.k)[1].mean(axis=1)
         if name == "q":
             return self.projection_.q_residuals(X)
-        leverage, n = self.projection_.leverage(X), len(self.projection_.x_scores_)
+        leverage, n = self.projection_.leverage(X), self.projection_.n_samples_
         return leverage if name == "leverage" else (n - 1) * (leverage - 1 / n)
 
 

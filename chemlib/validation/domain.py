@@ -103,9 +103,8 @@ class ApplicabilityDomain(Estimator):
         else:
             data = Data.of(self.model, values, y, groups)
         resamples = plan(self.cv, data, self.random_state)
-        fits = refit(distances, data, resamples, Fits())[0][0]
-        pairs = zip(fits, resamples.held_out, strict=True)
-        held_out = np.vstack([fitted.measure(values[rows]) for fitted, rows in pairs if rows.any()])
+        measured = refit(distances, data, resamples, Fits(read=_measure))[0][0]
+        held_out = np.vstack(list(measured))
         self._fitted = fit(clone(distances), values, data.target, groups=data.groups)
 
         # Each measure gets its own quantile, and then all move together until enough are inside.
@@ -159,3 +158,7 @@ class ApplicabilityDomain(Estimator):
             n_components = max(1, min(int(np.searchsorted(shares.cumsum(), 0.95)) + 1, int(most)))
         k = check_integer("n_neighbors", self.n_neighbors)
         return Distances(measures, self.model, n_components, k, self.scale)
+
+
+def _measure(fitted: Distances, X: Array) -> Array:
+    return fitted.measure(X) if len(X) else np.empty((0, len(fitted.measures)))

@@ -7,11 +7,17 @@ from typing import Any
 import numpy as np
 
 from chemlib._checks import Array, Seed, check_choice, check_integer
-from chemlib._work import run
+from chemlib._work import BUDGET, pieces, run
 from chemlib.resampling.data import Data
+from chemlib.resampling.engine import refit
 from chemlib.resampling.layout import means_by_label, metric_name
-from chemlib.resampling.losses import held_out_errors
+from chemlib.resampling.losses import held_out_errors, losses_of
 from chemlib.resampling.plan import Resamples, plan
+from chemlib.resampling.routes import before_splitting, fits_responses_apart
+from chemlib.resampling.splitters import Splitter
+from chemlib.resampling.tasks import Predictions
+
+TOGETHER = 25  # shuffles that share the work on X, where the model allows
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -93,18 +99,38 @@ def permutation_test(
     0.01
     """
     check_choice("shuffle", shuffle, ["auto", "between", "within"])
-    data, rng = Data.of(model, X, y, groups), np.random.default_rng(random_state)
+    check_integer("n_permutations", n_permutations)
+    model, data = before_splitting(model, Data.of(model, X, y, groups))
     resamples = plan(cv, data, random_state)
     error = held_out_errors(model, data, resamples).item()
+    return against_shuffles(
+        error, model, data, cv, resamples, n_permutations, shuffle, n_jobs, random_state
+    )
 
-    scheme = _scheme(data, shuffle)
-    count = check_integer("n_permutations", n_permutations)
-    shuffled = [data.with_response(data.y[donors(data, scheme, rng)]) for _ in range(count)]
-    # Stratified folds depend on the response, so splitting is part of what must be rerun.
-    jobs = [
-        (one, resamples if np.iterable(cv) else plan(cv, one, random_state)) for one in shuffled
-    ]
-    permuted = np.array(run(partial(_error, model), jobs, n_jobs, "Shuffling"))
+
+def against_shuffles(
+    error: float,
+    model: Any,
+    data: Data,
+    cv: Any,
+    resamples: Resamples,
+    count: int,
+    shuffle: str,
+    n_jobs: int | None,
+    seed: Seed,
+) -> PermutationTest:
+    """Set the `error` of the true response, on the `resamples` from `cv`, beside `count` others."""
+    model, data = before_splitting(model, data)
+    scheme, rng = _scheme(data, shuffle), np.random.default_rng(seed)
+    shuffled = np.array([data.y[donors(data, scheme, rng)] for _ in range(count)])
+    if _has_fixed_splits(cv) and fits_responses_apart(model, data, resamples):
+        many = pieces(count, 1, min(TOGETHER, BUDGET // (30 * len(resamples.rows)) + 1))
+        jobs = [(data.with_response(shuffled[piece].T), resamples) for piece in many]
+        permuted = np.concatenate(run(partial(_errors_apart, model), jobs, n_jobs, "Shuffling"))
+    else:  # stratified folds depend on the response, so splitting is part of what must be rerun
+        each = map(data.with_response, shuffled)
+        jobs = [(one, resamples if np.iterable(cv) else plan(cv, one, seed)) for one in each]
+        permuted = np.array(run(partial(_error, model), jobs, n_jobs, "Shuffling"))
     as_good = int(np.count_nonzero(permuted <= error * (1 + 1e-9)))
     return PermutationTest(error, permuted, (1 + as_good) / (1 + count), scheme, metric_name(data))
 
@@ -137,3 +163,14 @@ def _scheme(data: Data, shuffle: str) -> str:
 
 def _error(model: Any, job: tuple[Data, Resamples]) -> float:
     return held_out_errors(model, *job).item()
+
+
+def _errors_apart(model: Any, job: tuple[Data, Resamples]) -> Array:
+    data, resamples = job
+    (predictions,) = refit(model, data, resamples, Predictions(apart=True))
+    return np.sqrt(losses_of(predictions[0], data, resamples.rows).mean(axis=(0, 1)))
+
+
+def _has_fixed_splits(cv: Any) -> bool:
+    """Whether the splits owe nothing to a numeric response. Another library's splitter may."""
+    return not cv.stratify if isinstance(cv, Splitter) else not hasattr(cv, "split")

@@ -42,7 +42,15 @@ def numbers_in(table: pd.DataFrame) -> Array:
 
 def copies_in(table: pd.DataFrame) -> Array:
     """A number for each row, from 0 in order of appearance, which identical rows share."""
-    return pd.factorize(pd.util.hash_pandas_object(table, index=False))[0]
+    # pandas hashes one column at a time, so the thousands of a spectrum are made into one.
+    floats = table.select_dtypes(float).to_numpy(float, na_value=np.nan) + 0.0  # −0 becomes 0
+    rest = table.select_dtypes(exclude=float).reset_index(drop=True)
+    parts = [pd.Series(pd.factorize(np.array([row.tobytes() for row in floats], object))[0]), rest]
+    return pd.factorize(pd.util.hash_pandas_object(pd.concat(parts, axis=1), index=False))[0]
+
+
+def _has_few_levels(table: pd.DataFrame, n_distinct_rows: int) -> bool:
+    return all(column.nunique() < n_distinct_rows / 2 for _, column in table.items())
 
 
 def duplicates(table: pd.DataFrame, copies: Array, data: Data) -> Finding:
@@ -52,7 +60,7 @@ def duplicates(table: pd.DataFrame, copies: Array, data: Data) -> Finding:
     evidence = {"extra copies": extra, "rows": sets}
     if not sets:
         return Finding("duplicates", "passed", "No row of X is repeated across folds.", {}, 10)
-    if table.nunique().max() < (copies.max() + 1) / 2:
+    if _has_few_levels(table, copies.max() + 1):
         sentence = f"{extra} rows repeat another, but with so few levels in X that may be chance."
         return Finding("duplicates", "note", sentence, evidence, 10)
     sentence = (
@@ -67,7 +75,7 @@ def replicates(
 ) -> tuple[Finding, Array | None]:
     """Rows that look like replicates and that no group holds together, and labels that would."""
     first = np.unique(copies, return_index=True)[1]
-    discrete = table.nunique().max() < len(first) / 2
+    discrete = _has_few_levels(table, len(first))
     y = data.Y[first] if data.classes is None else None
     # Scaling suits variables in unlike units, but drowns a spectrum in its empty channels' noise.
     views = (np.asarray(Autoscale(scale=scale).fit_transform(X[first])) for scale in (True, False))

@@ -131,7 +131,7 @@ def outliers(X: Array, losses: Array, data: Data, names: pd.Index) -> Finding:
 def stability(supports: Array | None, variables: pd.Index) -> Finding:
     """Whether the folds select alike, by Nogueira's index: 1 if they all do, 0 for chance."""
     if supports is None:
-        return Finding("stability", "note", "The model selects no variables itself.", {}, 24)
+        return Finding("stability", "note", "The model selects no variables itself.", {}, 21)
     frequency = supports.mean(axis=0)
     by_chance = frequency.mean() * (1 - frequency.mean())
     index = float(1 - supports.var(axis=0, ddof=1).mean() / by_chance) if by_chance else 1.0
@@ -142,6 +142,6 @@ def stability(supports: Array | None, variables: pd.Index) -> Finding:
     }
     sentence = f"The folds' selections agree with a stability of {index:.2f}, where 1 is complete."
     if index >= STABLE:
-        return Finding("stability", "passed", sentence, evidence, 24)
+        return Finding("stability", "passed", sentence, evidence, 21)
     advice = "The predictions may be sound, but do not interpret the list of variables."
-    return Finding("stability", "warning", f"{sentence} {advice}", evidence, 24)
+    return Finding("stability", "warning", f"{sentence} {advice}", evidence, 21)

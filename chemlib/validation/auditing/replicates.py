@@ -5,7 +5,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from chemlib._checks import Array
-from chemlib.models.neighbours import neighbours_and_distances
+from chemlib.models.nearest import neighbours_and_distances
 
 LARGEST_SET = 10
 BY_CHANCE = 0.003  # how often scattered points may pass for replicates

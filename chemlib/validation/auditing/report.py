@@ -14,7 +14,7 @@ CHAPTERS = {
     8: "Selection is not assessment",
     9: "Leakage and chance correlation",
     10: "Replicates, batches and producers",
-    24: "Choosing wavelengths",
+    21: "Shrinkage",
 }
 MEANINGS = {
     "apparent": "on the training samples, so it tends to flatter",

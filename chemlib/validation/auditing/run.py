@@ -6,17 +6,15 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from chemlib._checks import Seed, check_integer
+from chemlib._checks import Array, Seed, check_integer
 from chemlib.resampling import fit
 from chemlib.resampling.data import Data
-from chemlib.resampling.double import choices_of, predictions_of
-from chemlib.resampling.engine import refit
 from chemlib.resampling.losses import as_error, losses_of
-from chemlib.resampling.plan import Resamples, plan
-from chemlib.resampling.steps import supports_of
-from chemlib.resampling.tasks import Fits
+from chemlib.resampling.plan import plan
+from chemlib.resampling.records import choices_of, record
+from chemlib.resampling.tasks import predictions_of
 
-from ..permutation import permutation_test
+from ..permutation import against_shuffles
 from . import of_data, of_model
 from .report import Audit
 
@@ -37,7 +35,7 @@ def audit(
     """Check a model and its data for the usual causes of an optimistic error. See chapter 27.
 
     Give it the raw data and the whole procedure: a choice made before this call is invisible to
-    it. It costs about ``cv * (n_permutations + 3)`` fits. The checks, and when each warns:
+    it. It costs about ``cv * (n_permutations + 2)`` fits. The checks, and when each warns:
 
     ============ ===================================================================================
     skill        The nested error is within one standard error of predicting the mean, or worse.
@@ -88,18 +86,17 @@ def audit(
     resamples = plan(cv, data, random_state)
     if (np.count_nonzero(resamples.held_out, axis=0) != 1).any():
         raise ValueError("An audit needs a cv that holds out each sample exactly once.")
-    fits = refit(model, data, resamples, Fits(), n_jobs=n_jobs)[0][0]
-    nested = _losses(fits, data, resamples)
+    records = record(model, data, resamples, n_jobs)
+    nested = _losses(records.predictions, data, resamples.rows)
     final = fit(clone(model), data.X, data.target, groups=data.groups)
+    fitted = predictions_of([final.predict(data.X)], data.classes)
     # A guess made fold by fold is too easy to beat, since it leans away from what is held out.
     if data.classes is None:
         baseline = ((data.Y - data.Y.mean(axis=0)) ** 2).mean(axis=1)
     else:
         baseline = 1.0 * (data.y != np.bincount(data.y).argmax())
     errors = {
-        "apparent": as_error(
-            _losses([final], data, Resamples.resubstitution(len(data))).mean(), data
-        ),
+        "apparent": as_error(_losses(fitted, data, np.arange(len(data))).mean(), data),
         "tuned": choices_of(final).get("search_error"),
         "nested": as_error(nested.mean(), data),
         "baseline": as_error(baseline.mean(), data),
@@ -108,13 +105,8 @@ def audit(
     table = of_data.as_table(data)
     numbers, copies = of_data.numbers_in(table), of_data.copies_in(table)
     replicates, suspected = of_data.replicates(table, numbers, copies, data)
-    options: dict[str, Any] = {
-        "groups": data.groups,
-        "n_jobs": n_jobs,
-        "random_state": random_state,
-    }
-    test = permutation_test(
-        model, data.X, data.target, cv=cv, n_permutations=n_permutations, **options
+    test = against_shuffles(
+        errors["nested"], model, data, cv, resamples, n_permutations, "auto", n_jobs, random_state
     )
     findings = (
         of_model.skill(nested, baseline, data),
@@ -124,7 +116,7 @@ def audit(
         of_model.dependence(model, data, nested, suspected, len(resamples), n_jobs, random_state),
         of_data.giveaway(table, data),
         of_model.outliers(numbers, nested, data, table.index),
-        of_model.stability(supports_of(fits, len(data.variables)), data.variables),
+        of_model.stability(records.supports, data.variables),
     )
     grouping = "no groups" if data.groups is None else f"{data.groups.max() + 1} groups"
     return Audit(
@@ -136,7 +128,6 @@ def audit(
     )
 
 
-def _losses(fits: Any, data: Data, resamples: Resamples) -> Any:
-    """Each sample's loss under the one fit that holds it out."""
-    losses = losses_of(predictions_of(fits, data, resamples)[:, None], data, resamples.rows)
-    return losses.mean(axis=(1, 2))[np.argsort(resamples.rows)]
+def _losses(predictions: Array, data: Data, rows: Array) -> Array:
+    """The loss of the one prediction of each sample, in the order of the samples."""
+    return losses_of(predictions, data, rows).mean(axis=(1, 2))[np.argsort(rows)]
