@@ -110,6 +110,13 @@ def test_the_jackknife_removes_the_bias_of_a_variance(n, seed):
         assert row["estimate"] - row["bias"] == pytest.approx(x.var(ddof=1))
 
 
+@pytest.mark.parametrize("statistic", [np.mean, np.median, np.std])
+@pytest.mark.parametrize("tool", [bootstrap_statistic, jackknife_statistic])
+def test_whole_blocks_of_resamples_equal_one_at_a_time(rng, statistic, tool):
+    values = rng.exponential(size=400)
+    assert_allclose(tool(statistic, values), tool(lambda v: statistic(v), values), atol=1e-10)
+
+
 def test_constant_and_tied_statistics_get_finite_intervals(rng):
     X = rng.normal(size=(40, 3))
     model, y = make_pipeline(Univariate(1), OLS()), X[:, 1] + rng.normal(size=40) / 10

@@ -27,6 +27,19 @@ def test_it_is_repeated_nested_cross_validation_with_a_record(gasoline):
     assert result.selection_frequency.sum() == pytest.approx(50)
 
 
+@pytest.mark.parametrize("staged", [PLS(6), KNNClassifier(6)], ids=repr)
+def test_a_tuner_in_one_batch_records_what_separate_fits_choose(gasoline, staged):
+    X, y, cv = gasoline.X, gasoline.y, KFold(4, n_repeats=2)
+    y = y > y.median() if isinstance(staged, KNNClassifier) else y
+    model = Tuned(staged, cv=3, rule="one_se")
+    result = double_cross_validate(model, X, y, cv=cv)
+    for k, (train, test) in enumerate(cv.split(X)):
+        model.fit(X.iloc[train], y.iloc[train])
+        expected = model.best_params_ | {"search_error": model.search_error_}
+        assert result.choices.loc[k].to_dict() == pytest.approx(expected)
+        assert_allclose(result.predictions.iloc[test, k // 4], model.predict(X.iloc[test]))
+
+
 def test_selection_outside_the_folds_finds_a_classifier_in_noise():
     y, before, inside = np.arange(50) % 2, [], []
     for seed in range(20):

@@ -22,6 +22,10 @@ PIPELINES = [
     make_pipeline(SNV(), SavitzkyGolay(3, 1), PLS(3)),
     make_pipeline(MSC(), SNV(), Ridge()),
     make_pipeline(make_pipeline(StandardScaler(), "passthrough"), KNNClassifier(3)),
+    *(make_pipeline(Autoscale(), last) for last in (PLS(3), PCR(3), Ridge(), OLS(), *CLASSIFIERS)),
+    make_pipeline(Autoscale(scale=False), Ridge()),
+    make_pipeline(PCA(4), LDA()),
+    make_pipeline(PCA(4, scale=True), Autoscale(), Ridge()),
 ]
 SPLITTERS = [KFold(7), LeaveOneOut(), Bootstrap(12), MonteCarlo(4, test_size=0.4)]
 
@@ -60,7 +64,9 @@ def test_several_responses_and_coefficients(rng, model, shape):
     assert_allclose(batched(model, X, Y, cv, Coefficients())[0], expected, atol=1e-7)
 
 
-@pytest.mark.parametrize("model", [*REGRESSORS, LDA(), KNNClassifier(), PIPELINES[2]], ids=repr)
+@pytest.mark.parametrize(
+    "model", [*REGRESSORS, LDA(), KNNClassifier(), *PIPELINES[2:4], PIPELINES[-1]], ids=repr
+)
 @pytest.mark.parametrize("shape", [(24, 70), (80, 9)], ids=["wide", "tall"])
 def test_subsets_of_variables(rng, model, shape):
     (X, y), cv = problem(rng, model, *shape), KFold(5)

@@ -13,13 +13,24 @@ from numpy.testing import assert_array_equal
 from sklearn.pipeline import make_pipeline
 
 from chemlib.genetic import GeneticSelector
-from chemlib.models import PLS
-from chemlib.resampling import LeaveOneOut, Tuned, bootstrap_coefficients, cross_validate
+from chemlib.models import PLS, KNNClassifier, Ridge
+from chemlib.resampling import (
+    LeaveOneOut,
+    Tuned,
+    bootstrap_coefficients,
+    cross_validate,
+    double_cross_validate,
+)
+from chemlib.validation import ApplicabilityDomain
 
 LARGE = {
     "leave-one-out": ((2000, 1000), lambda X, y: cross_validate(PLS(10), X, y, cv=LeaveOneOut())),
     "bootstrap": ((60, 401), lambda X, y: bootstrap_coefficients(PLS(5), X, y, n_resamples=10_000)),
     "genetic": ((100, 20_000), lambda X, y: GeneticSelector(n_generations=20).fit(X, y)),
+    "ridge": ((2000, 1000), lambda X, y: cross_validate(Ridge(), X, y, cv=LeaveOneOut())),
+    # Each fit of these holds a copy of its training set, so the fits must not be kept.
+    "domain": ((400, 500), lambda X, y: ApplicabilityDomain("neighbours", cv=400).fit(X)),
+    "double": ((200, 5000), lambda X, y: double_cross_validate(KNNClassifier(), X, y > 0)),
 }
 
 

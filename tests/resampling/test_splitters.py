@@ -83,6 +83,14 @@ def test_kennard_stone_equals_brute_force(n, seed):
     assert test.tolist() == sorted(set(range(n)) - set(chosen))
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_kennard_stone_chooses_alike_when_the_distances_do_not_fit_in_memory(monkeypatch, seed):
+    X = np.random.default_rng(seed).exponential(size=(80, 4))
+    whole = kennard_stone(X)[0]
+    monkeypatch.setattr("chemlib._work.BUDGET", 200)
+    assert_array_equal(kennard_stone(X)[0], whole)
+
+
 def test_kennard_stone_keeps_groups_whole_and_takes_duplicates_once(triplicates):
     X, _, groups = triplicates
     train, test = kennard_stone(X, 0.7, groups=groups)

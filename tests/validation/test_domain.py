@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from chemlib.datasets import make_mixtures
 from chemlib.models import LDA, OLS, PLS
 from chemlib.preprocessing import SNV
-from chemlib.resampling import Tuned, fit
+from chemlib.resampling import KFold, Tuned, fit
 from chemlib.trees import RandomForestRegressor
 from chemlib.validation import ApplicabilityDomain, coverage_curve
 
@@ -27,6 +27,17 @@ def test_the_measures_equal_their_definitions(rng):
     )
     q = ApplicabilityDomain("q", n_components=3).fit(X).distances(X)["q"]
     assert q.sum() == pytest.approx(np.linalg.svd(zscore(X, ddof=1)).S[-1] ** 2)
+
+
+@pytest.mark.parametrize("p", [6, 80])
+@pytest.mark.parametrize("scale", [False, True])
+def test_held_out_distances_are_those_of_a_fit_to_the_rest(rng, p, scale):
+    X = rng.normal(size=(31, p)) + 5
+    X[:, 0] = np.arange(31) == 4  # constant within one training set
+    domain = ApplicabilityDomain(["t2", "q", "leverage"], n_components=2, scale=scale, cv=4)
+    held_out = domain.fit(X).held_out_distances_.to_numpy()
+    for train, test in KFold(4).split(X):
+        assert_allclose(held_out[test], domain.fit(X[train]).distances(X[test]))
 
 
 def test_spread_is_that_of_the_members(rng):

@@ -3,8 +3,9 @@ import pytest
 from numpy.testing import assert_array_equal
 from sklearn.pipeline import make_pipeline
 
-from chemlib.models import OLS, PLS, KNNClassifier
-from chemlib.resampling import Tuned, cross_validate
+from chemlib.models import NPLS, OLS, PCR, PLS, KNNClassifier, Ridge
+from chemlib.preprocessing import SNV, Autoscale
+from chemlib.resampling import KFold, Tuned, cross_validate
 from chemlib.resampling.data import Data
 from chemlib.selection import Univariate
 from chemlib.validation import permutation_test
@@ -22,6 +23,31 @@ def test_each_shuffle_reruns_the_whole_pipeline(gasoline):
         assert result.permuted_errors == pytest.approx(expected)
         assert result.error == pytest.approx(cross_validate(model, X, y, cv=4).error)
         assert result.p_value == 1 / 5
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        PLS(3),
+        NPLS(2, shape=(4, 10)),
+        PCR(3, scale=True),
+        make_pipeline(SNV(), Autoscale(), Ridge()),
+        OLS(),
+        Tuned(PLS(4), cv=3, rule="one_se"),
+        Tuned(PCR(4), cv=3, rule="randomisation"),
+        Tuned(PLS(4), cv=KFold(3, stratify=True)),
+    ],
+    ids=repr,
+)
+@pytest.mark.parametrize("n", [24, 50, 400], ids=["wide", "square", "tall"])
+@pytest.mark.parametrize("stratify", [False, True])
+def test_shuffles_in_one_batch_equal_shuffles_one_by_one(rng, model, n, stratify):
+    X, y, cv = rng.normal(size=(n, 40)), rng.normal(size=n), KFold(5, stratify=stratify)
+    shuffles = np.random.default_rng(0)
+    result = permutation_test(model, X, y, cv=cv, n_permutations=27 if n == 24 else 8)
+    for error in result.permuted_errors:
+        shuffled = y[shuffles.permutation(n)]
+        assert error == pytest.approx(cross_validate(model, X, shuffled, cv=cv).error)
 
 
 @pytest.mark.parametrize("kind", ["noise", "replicates", "batches"])
