@@ -252,6 +252,9 @@ class GradientBoostingRegressor(GradientBoosting, BoostedRegressor):
         self.loss = loss
         self.alpha = alpha
 
+    def _as_sum(self) -> tuple[Any, float]:
+        return self._start, self._rate
+
     def _loss(self, rows_per_fit: int) -> Loss:
         name = check_choice("loss", self.loss, ["squared_error", "absolute_error", "huber"])
         if name == "huber":

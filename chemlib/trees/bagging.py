@@ -151,6 +151,9 @@ class Bagging(TableModel):
         squares = (means - y.reshape(means.shape)) ** 2
         return np.sqrt(np.average(squares.mean(axis=1), weights=weights))
 
+    def _as_sum(self) -> tuple[Any, float] | None:
+        return None if self._members else (0, 1 / len(self._trees))
+
     def _gains(self) -> tuple[Array, Array]:
         if self._members:
             raise AttributeError("Only bagged chemlib trees have importances.")

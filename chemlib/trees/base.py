@@ -16,6 +16,7 @@ from chemlib._checks import Array, Encoding, TakesText, as_weights
 from .columns import Columns
 from .dependence import partial_dependence
 from .structure import Trees
+from .sweeping import sweep
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,18 @@ class TableModel(TakesText):
     def partial_dependence(self, X: Any, column: Any, grid: Any = 50) -> Any:
         """The mean prediction as `column` is varied: see `chemlib.trees.partial_dependence`."""
         return partial_dependence(self, X, column, grid)
+
+    def _swept(self, X: Any, position: int, grid: Array) -> Array | None:
+        """The (grid, m) partial dependence on a numeric column, if the model is a sum of trees."""
+        values, encoding, terms = self._new_matrix(X), self._encoding, self._as_sum()
+        if terms is None or position in encoding.categories:
+            return None
+        j = encoding.source(np.arange(values.shape[1])).searchsorted(position)
+        return terms[0] + terms[1] * sweep(self._trees, values, int(j), grid)
+
+    def _as_sum(self) -> tuple[Any, float] | None:
+        """a and b, if the model predicts a + b × the sum of its trees' values."""
+        return None
 
     def _gains(self) -> tuple[Array, Array]:
         return self._trees.variable, self._trees.savings()

@@ -156,6 +156,9 @@ class Tree(TableModel):
     def _settled(self, values: Array) -> Array:
         return values
 
+    def _as_sum(self) -> tuple[Any, float]:
+        return 0, 1
+
     def _as_matrix(self, y: Array) -> Array:
         return np.eye(len(self.classes_))[y] if is_classifier(self) else y.reshape(len(y), -1)
 

@@ -1,6 +1,7 @@
 """Partial dependence: what a model predicts, on average, as one variable changes."""
 
 from itertools import product
+from math import prod
 from numbers import Integral
 from typing import Any
 
@@ -44,7 +45,7 @@ def partial_dependence(model: Any, X: Any, column: Any, grid: Any = 50) -> Any:
     >>> partial_dependence(TreeRegressor().fit(X, [10, 20, 30, 40]), X, "solvent").to_dict()
     {'ethanol': 30.0, 'water': 20.0}
     """
-    table, several = pd.DataFrame(X).copy(), isinstance(column, list)
+    table, several = pd.DataFrame(X, copy=False), isinstance(column, list)
     names = column if several else [column]
     for name in names:
         if list(table.columns).count(name) != 1:
@@ -54,17 +55,27 @@ def partial_dependence(model: Any, X: Any, column: Any, grid: Any = 50) -> Any:
     else:
         axes = [pd.Index(values) for values in (grid if several else [grid])]
 
-    predict, means = model.predict_proba if is_classifier(model) else model.predict, []
-    for point in product(*axes):
+    def mean_prediction(point: tuple[Any, ...]) -> Array:
         for name, value in zip(names, point, strict=True):
             table[name] = value
-        means.append(predict(table if isinstance(X, pd.DataFrame) else table.to_numpy()).mean(0))
+        predict = model.predict_proba if is_classifier(model) else model.predict
+        return predict(table if isinstance(X, pd.DataFrame) else table.to_numpy()).mean(axis=0)
+
+    means, points = None, product(*axes)
+    is_numeric = axes[0].dtype.kind in "if" and np.isfinite(axes[0]).all()
+    if hasattr(model, "_swept") and not several and is_numeric:
+        means = model._swept(X, table.columns.get_loc(column), axes[0].to_numpy(float))
+    if means is None:
+        table = table.copy()
+        means = np.array([mean_prediction(point) for point in points]).reshape(
+            prod(map(len, axes)), -1
+        )
     index = pd.MultiIndex.from_product(axes, names=names) if several else axes[0].rename(column)
     if is_classifier(model):
         return pd.DataFrame(means, index, model.classes_)
-    if np.ndim(means) == 2:
+    if means.shape[1] > 1:
         return pd.DataFrame(means, index)
-    return pd.Series(means, index, name="partial dependence")
+    return pd.Series(means[:, 0], index, name="partial dependence")
 
 
 def _values_to_try(column: pd.DataFrame, size: int) -> pd.Index:

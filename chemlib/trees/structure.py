@@ -54,7 +54,7 @@ class Trees:
         nodes, rows = np.broadcast_arrays(
             self.roots[trees, None], np.arange(len(X)) if rows is None else rows
         )
-        return self.walk(np.asfortranarray(X), nodes.ravel(), rows.ravel()).reshape(rows.shape)
+        return self.walk(self._laid_out(X), nodes.ravel(), rows.ravel()).reshape(rows.shape)
 
     def walk(self, X: Array, nodes: Array, rows: Array, depth: int = 0) -> Array:
         """The leaf that each of the `rows` of `X` reaches from its node, which is at `depth`."""
@@ -68,7 +68,7 @@ class Trees:
 
     def each_prediction(self, X: Array, value: Array, together: int = 1) -> Iterator[Array]:
         """Yield the entry of `value` for each row's leaf, for `together` trees at a time."""
-        X, step = np.asfortranarray(X), together * max(1, CACHE // (together * len(X)))
+        X, step = self._laid_out(X), together * max(1, CACHE // (together * len(X)))
         for start in range(0, len(self), step):
             values = value.take(self.leaves(X, slice(start, start + step)), axis=0)
             yield from values.reshape(-1, together, *values.shape[1:])
@@ -118,6 +118,11 @@ class Trees:
             gain=np.where(cut, 0, self.gain),
         ).only(slice(None))
 
+    def _laid_out(self, X: Array) -> Array:
+        """X is quickest to read column by column, but a few questions do not repay a copy."""
+        is_hardly_read = len(self) * self.depth < 2 * X.shape[1]
+        return X if is_hardly_read and X.flags.c_contiguous else np.asfortranarray(X)
+
     def _splits_among(self, nodes: Array) -> Array:
         return nodes[self.threshold[nodes] < np.inf]
 
@@ -125,10 +130,13 @@ class Trees:
 def descend(
     nodes: Array, X: Array, rows: Array, left: Array, variable: Array, threshold: Array
 ) -> Array:
-    """Move the `rows` of `X`, which is stored column by column, one level down from `nodes`."""
+    """Move the `rows` of `X`, which must be contiguous, one level down from `nodes`."""
     cells = variable.take(nodes)
-    cells *= len(X)
-    cells += rows
+    if X.flags.f_contiguous:
+        cells *= len(X)
+        cells += rows
+    else:
+        cells += rows * X.shape[1]
     children = left.take(nodes)
-    children += X.T.take(cells) > threshold.take(nodes)
+    children += X.ravel("K").take(cells) > threshold.take(nodes)
     return children

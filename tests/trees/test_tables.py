@@ -109,6 +109,23 @@ def test_partial_dependence_agrees_with_scikit_learn(wage):
     assert both.iloc[3] == pytest.approx(model.predict(X.assign(age=age, health=health)).mean())
 
 
+@pytest.mark.parametrize("grid", [7, [60.5, 18, 33.5, 33.5, -1e9, 1e9]], ids=str)
+@pytest.mark.parametrize("model", [*REGRESSORS[:3], trees.RandomForestClassifier(5)], ids=repr)
+def test_one_pass_down_the_trees_equals_a_prediction_for_each_value(wage, model, grid):
+    X, y = wage[0].iloc[:, ::-1], wage[1]  # so that indicators come before the varied column
+    model = clone(model).fit(X, y // 60 if hasattr(model, "predict_proba") else y)
+    swept = model.partial_dependence(X, "age", grid)
+    assert np.ptp(swept.to_numpy(), axis=0).max() > 0
+    assert_allclose(swept, trees.partial_dependence(make_pipeline(model), X, "age", grid))
+
+
+def test_predictions_do_not_depend_on_how_X_lies_in_memory(rng):
+    X = rng.normal(size=(50, 40))
+    tree = trees.TreeRegressor().fit(X, X[:, 3])
+    for same in X, np.asfortranarray(X), X.repeat(2, axis=1)[:, ::2]:
+        assert_allclose(tree.predict(same), X[:, 3])
+
+
 def test_partial_dependence_of_classes_on_an_array(wine):
     X = wine.X.to_numpy()
     tree = trees.TreeClassifier(2).fit(X, wine.y)
