@@ -1,8 +1,6 @@
 """The lasso and the elastic net."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -18,24 +16,10 @@ from chemlib._checks import (
     column_labels,
 )
 
+from .active_set import ActiveSet, numbers_per_path, products_of
 from .batch import Batch, diagonal
-from .homotopy import Row, elastic_net_path
+from .homotopy import elastic_net_path
 from .linear import LinearModel
-
-
-def rows_of_scatter(batch: Batch) -> Iterator[Row]:
-    """For each fit, a function that gives a row of XᵀX. Wide data compute only the rows in use."""
-    S, K, n, p = batch.shape
-    scatter = batch.scatter() if p < n else None
-    for s, k in np.ndindex(S, K):
-        if scatter is not None:
-            yield scatter[s, k].__getitem__
-        else:
-            yield cache(partial(_row, batch.table.X[s], batch.weights[k, 0], batch.means[s, k, 0]))
-
-
-def _row(X: Array, weights: Array, means: Array, j: int) -> Array:
-    return (weights * (X[:, j] - means[j])) @ X  # once one factor is centred, the other need not be
 
 
 class ElasticNet(LinearModel):
@@ -93,17 +77,21 @@ class ElasticNet(LinearModel):
             0, -5, 101
         )
 
+    def numbers_per_fit(self, n: int, p: int, n_held_out: int) -> int:
+        most = min(n, p) if self.l1_ratio == 1 else min(4 * n, p)  # ridge lets in more than n
+        return numbers_per_path(n, p, most) + n_held_out * p
+
     def _coefficients(self, batch: Batch, Y: Array, stages: Array | None) -> Array:
         alphas = np.array([self.alpha]) if stages is None else stages
-        order, (S, K, _, p) = (-alphas).argsort(), batch.shape
-        FX = _covariances(batch, Y)
-        coefficients = np.empty((S, K, len(alphas), Y.shape[1], p))
-        for (s, k), row in zip(np.ndindex(S, K), rows_of_scatter(batch), strict=True):
-            total = alphas[order] * batch.sizes[k].item()
-            l1, l2 = total * self.l1_ratio, total * (1 - self.l1_ratio)
-            for response, Xy in enumerate(FX[s, k]):
-                coefficients[s, k, order, response] = elastic_net_path(row, Xy, l1, l2)
-        return coefficients
+        (S, K, _, p), products = batch.shape, products_of(batch)
+        totals = np.tile(alphas * batch.sizes[:, 0], (S, 1))
+        l1, l2 = totals * self.l1_ratio, totals * (1 - self.l1_ratio)
+        FX = covariances(batch, Y).reshape(S * K, -1, p)
+        paths = np.zeros((S * K, len(alphas), Y.shape[1], p))
+        for m in range(Y.shape[1]):
+            for fits, stages, j, b in elastic_net_path(ActiveSet(products), FX[:, m], l1, l2):
+                paths[fits, stages, m, j] += b
+        return paths.reshape(S, K, *paths.shape[1:])
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -215,7 +203,7 @@ def lasso_path(
     return LassoPath(penalties, pd.DataFrame(coef, index, column_labels(X), copy=False), intercept)
 
 
-def _covariances(batch: Batch, Y: Array) -> Array:
+def covariances(batch: Batch, Y: Array) -> Array:
     """YᵀX for each fit, and exactly 0 where it is no more than rounding error."""
     F = batch.centred(Y)
     FX, noise = batch.cross(F), batch.table.rounding**2 * batch.sizes * diagonal(batch.dot(F, F)).mT
@@ -223,5 +211,5 @@ def _covariances(batch: Batch, Y: Array) -> Array:
 
 
 def _largest_penalty(batch: Batch, y: Array, l1_ratio: float) -> float:
-    largest = np.abs(_covariances(batch, y.reshape(len(y), -1))).max()
+    largest = np.abs(covariances(batch, y.reshape(len(y), -1))).max()
     return (1 + 1e-12) * largest / (len(y) * l1_ratio) or 1.0

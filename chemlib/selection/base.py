@@ -25,8 +25,7 @@ class Selector(Transformer):
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)  # other settings may have left results that these do not give
         values = with_labels(self._training_matrix(X, y=y, groups=groups), self.columns_)
-        if len(values) < 3:
-            raise ValueError(f"Selection needs at least 3 samples; got n_samples={len(values)}.")
+        check_enough_samples(len(values))
         self.support_ = self._select(Data.of(self._like(y), values, y, groups))
         return self
 
@@ -81,6 +80,12 @@ class Selector(Transformer):
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
         return tags
+
+
+def check_enough_samples(n: int) -> None:
+    """Refuse so few samples that every variable fits them exactly."""
+    if n < 3:
+        raise ValueError(f"Selection needs at least 3 samples; got n_samples={n}.")
 
 
 def check_count(name: str, count: Any, p: int) -> int:

@@ -1,30 +1,36 @@
 """Stability selection."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from chemlib._checks import Array, Seed, check_integer, check_number
-from chemlib.models.homotopy import ActiveSet, follow
+from chemlib.models.active_set import ActiveSet, numbers_per_path, products_of
+from chemlib.models.batch import Batch
+from chemlib.models.homotopy import follow
+from chemlib.models.lasso import ElasticNet, covariances
 from chemlib.resampling import MonteCarlo
 from chemlib.resampling.data import Data
 from chemlib.resampling.engine import refit
 from chemlib.resampling.plan import plan
-from chemlib.resampling.steps import supports_of
-from chemlib.resampling.tasks import Fits
+from chemlib.resampling.steps import is_batched, supports_of
+from chemlib.resampling.tasks import Fits, Results
 
-from .base import Selector, check_count
-from .partial import unit_columns
+from .base import Selector, check_count, check_enough_samples
 
 
-def first_to_enter(X: Array, y: Array, count: int) -> Array:
-    """A mask of the first `count` variables to enter the lasso path of centred data."""
-    b, c, entered = np.zeros(X.shape[1]), y @ X, np.zeros(X.shape[1], bool)
-    active, largest = ActiveSet(lambda j: X[:, j] @ X, len(b)), np.abs(c).max()
-    for _ in follow(active, b, c, largest, 1e-9 * largest):
-        entered[active.members] = True
-        if np.count_nonzero(entered) >= count:
+def first_to_enter(active: ActiveSet, c: Array, count: int) -> Array:
+    """For each fit (row), a mask of the first `count` variables to enter its lasso path."""
+    entered, largest = np.zeros(c.shape, bool), np.abs(c).max(axis=1, keepdims=True)
+    wanting = np.ones((len(c), 1), bool)
+    for _ in follow(active, c, largest, 1e-9 * largest):
+        fits, _ = used = (wanting * active.signs).nonzero()
+        entered[fits, active.members[used]] = True
+        wanting = np.count_nonzero(entered, axis=1, keepdims=True) < count
+        if not wanting.any():
             break
     return entered
 
@@ -36,10 +42,43 @@ class FirstToEnter(Selector):
         self.count = count
         self.task = task
 
+    def supports_batch(self, batch: Batch, data: Data) -> Array:
+        """What each fit would select, (K, p)."""
+        batch = batch.scaled(True)
+        Y = data.Y[:, :1] if data.classes is not None and len(data.classes) == 2 else data.Y
+        products, by_response = products_of(batch), covariances(batch, Y)[0].swapaxes(0, 1)
+        return np.any([first_to_enter(ActiveSet(products), c, self.count) for c in by_response], 0)
+
+    def numbers_per_fit(self, n: int, p: int, n_held_out: int) -> int:
+        return numbers_per_path(n, p, self.count)
+
+    def check_training_size(self, n_samples: int) -> None:
+        check_enough_samples(n_samples)
+
     def _select(self, data: Data) -> Array:
-        X, Y = unit_columns(data.X), unit_columns(data.Y)
-        responses = Y.T[:1] if data.classes is not None and len(Y.T) == 2 else Y.T
-        return np.any([first_to_enter(X, y, self.count) for y in responses], axis=0)
+        return self.supports_batch(Batch.of_one(data.X), data)[0]
+
+
+@dataclass(frozen=True)
+class Supports(Fits):
+    """A task for `refit`: which variables each fit uses, (1, K, p)."""
+
+    is_regression: bool
+
+    def can_batch(self, step: Any) -> bool:
+        is_lasso = isinstance(step, ElasticNet) and is_batched(step) and self.is_regression
+        return is_lasso or isinstance(step, FirstToEnter)
+
+    def from_batch(self, step: Any, batch: Batch, real: Array, data: Data) -> Results:
+        if isinstance(step, FirstToEnter):
+            return (step.supports_batch(batch, data)[None],)
+        return (step.coefficients_batch(batch, data.Y).any(axis=2),)
+
+    def from_fit(self, step: Any, fit: Callable[[Any], Any], X: Any, data: Data) -> Results:
+        supports = supports_of([fit(step)], data.X.shape[1])
+        if supports is None:
+            raise ValueError("selector must select: a selector, or a lasso or elastic net.")
+        return (supports[None],)
 
 
 class StabilitySelection(Selector):
@@ -113,10 +152,8 @@ class StabilitySelection(Selector):
             selector = FirstToEnter(count, "classification" if classes else "regression")
         B = check_integer("n_resamples", self.n_resamples)
         halves = MonteCarlo(B, test_size=0.5, stratify=classes, random_state=self.random_state)
-        fits = refit(selector, data, plan(halves, data), Fits(), n_jobs=self.n_jobs)[0][0]
-        supports = supports_of(fits, p)
-        if supports is None:
-            raise ValueError("selector must select: a selector, or a lasso or elastic net.")
+        task = Supports(is_regression=not classes)
+        supports = refit(selector, data, plan(halves, data), task, n_jobs=self.n_jobs)[0][0]
         frequency = supports.mean(axis=0)
 
         self.scores_ = pd.Series(frequency, self._variables, name="selection frequency")

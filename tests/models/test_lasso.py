@@ -11,6 +11,10 @@ from chemlib.datasets import load_tecator
 from chemlib.models import ElasticNet, Lasso, lasso_path
 from chemlib.preprocessing import Autoscale
 from chemlib.resampling import Bootstrap, KFold, Tuned, cross_validate
+from chemlib.resampling.data import Data
+from chemlib.resampling.engine import refit
+from chemlib.resampling.plan import Resamples
+from chemlib.resampling.tasks import Coefficients
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -90,3 +94,25 @@ def test_tuning_finds_its_own_range_of_penalties(gasoline):
 
 def test_a_constant_response_has_no_coefficients(gasoline):
     assert not Tuned(Lasso()).fit(gasoline.X, np.full(60, 0.1)).coef_.any()
+
+
+@pytest.mark.parametrize("model", [Lasso(2e-4), ElasticNet(2e-3)], ids=repr)
+@pytest.mark.parametrize("size", [8, 70], ids=["tall", "wide"])
+def test_paths_followed_in_step_are_those_followed_alone(gasoline, rng, model, size):
+    X, y = gasoline.X.to_numpy(), gasoline.y.to_numpy()
+    subsets = rng.random((3, 401)) < size / 401
+    data, folds = Data.of(model, X, y), Bootstrap(4).counts(X)
+    together = refit(model, data, Resamples(folds, folds == 0), Coefficients(), subsets=subsets)[0]
+    for subset, by_fold in zip(subsets, together, strict=True):
+        for counts, b in zip(folds, by_fold, strict=True):
+            expected = model.fit(X[:, subset], y, counts).coef_
+            assert_allclose(b[0, : subset.sum()], expected, atol=1e-6)
+
+
+@settings(max_examples=100)
+@given(st.integers(3, 20), st.integers(1, 30), st.integers(0, 9999))
+def test_no_penalty_gives_a_least_squares_fit(n, p, seed):
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(size=(n, p)), rng.normal(size=n)
+    expected = linear_model.LinearRegression().fit(X, y).predict(X)
+    assert_allclose(Lasso(0).fit(X, y).predict(X), expected, atol=1e-7)

@@ -63,14 +63,14 @@ def test_no_split_inside_it_cuts_a_group(selector, monkeypatch, rng, grouped):
     crossings = []
 
     def watch(function):
-        def watched(step, data, task, job):
+        def watched(step, data, task, job, **options):
             for counts in job[1].counts:
                 crossings.append(set(data.y[counts > 0]) & set(data.y[counts == 0]))
-            return function(step, data, task, job)
+            return function(step, data, task, job, **options)
 
         return watched
 
-    for name in "_fit_batch", "_fit_one":
+    for name in "fit_batch", "fit_one":
         monkeypatch.setattr(engine, name, watch(getattr(engine, name)))
     groups = rng.permutation(np.arange(60) // (3 if grouped else 1))
     X, y = rng.normal(size=(60, 6)), rng.normal(size=60)[groups]
