@@ -13,19 +13,28 @@ from .numbers import Notation, to_numbers
 from .options import Options, as_positions
 from .spectra import Spectra
 
+WHOLE = re.compile(r"\d{3}|\d[.,]\d{3}")
+
 
 def rough_positions(labels: Iterable[Label | None]) -> Array:
     """The numbers in those cells that have one."""
-    return np.array([label.position for label in _ungrouped([one for one in labels if one])])
+    numbers = _ungrouped([label.number for label in labels if label])
+    return np.array(list(map(_roughly, numbers)))
 
 
-def _ungrouped(labels: list[Label]) -> list[Label]:
+def _roughly(number: str) -> float:
+    """Near enough to judge a layout: the last mark is taken as the decimal one."""
+    try:
+        return float(number)
+    except ValueError:
+        return float(re.sub(r"[ ']|[.,](?=.*[.,])", "", number).replace(",", "."))
+
+
+def _ungrouped(numbers: list[str]) -> list[str]:
     """In an axis that runs 998, 1.000, 1.002, the mark can only separate thousands."""
-    numbers = [label.number for label in labels]
-    is_whole = all(re.fullmatch(r"\d{3}|\d[.,]\d{3}", number) for number in numbers)
-    if is_whole and any(re.fullmatch(r"9\d\d", number) for number in numbers):
-        return [label._replace(number=re.sub("[.,]", "", label.number)) for label in labels]
-    return labels
+    if all(map(WHOLE.fullmatch, numbers)) and any(re.fullmatch(r"9\d\d", n) for n in numbers):
+        return [re.sub("[.,]", "", number) for number in numbers]
+    return numbers
 
 
 def is_ordered(values: Array, share: float = 0.75) -> bool:
@@ -64,7 +73,7 @@ def read_axis(
 ) -> tuple[Array, Array]:
     """Which labels belong to the spectrum, and their positions. `place(k)` names label k."""
     exact = replace(notation, missing=frozenset())
-    positions = to_numbers([label.number for label in _ungrouped(labels)], exact, place)
+    positions = to_numbers(_ungrouped([label.number for label in labels]), exact, place)
     if options.axis is not None:
         positions = given_axis(options, len(labels))
     kept = within_range(positions, options)

@@ -24,7 +24,7 @@ def read_columns(grid: Grid, found: AxisColumn, stem: str) -> Spectra:
     """The spectra beside an axis column. A lone spectrum without a name is called `stem`."""
     points, other_rows = _points(grid, found)
     rows, column = list(points), found.column
-    width = max(grid.widths[i] for i in [*rows, *found.headers])
+    width = max(map(grid.widths.__getitem__, [*rows, *found.headers]))
     headers = {i: grid.cells(i, width) for i in found.headers}
     top = name_row(headers, column)
     model = max(headers, key=grid.lengths.__getitem__, default=grid.body[0])
@@ -44,7 +44,7 @@ def read_columns(grid: Grid, found: AxisColumn, stem: str) -> Spectra:
         is_near = other_rows[0] <= rows[-1] + 1 and is_number(grid.cell(other_rows[0], columns[0]))
         report = doubts if is_near else notes
         report.append(f"Left out, as having no place on the axis: {grid.quote(other_rows)}.")
-    rows = [rows[k] for k in kept]
+    rows = [rows[k] for k in kept.tolist()]
     values, notation = grid.numbers(rows, columns)
 
     def field(name: str, i: int, cells: list[str]) -> Field:
@@ -69,7 +69,8 @@ def read_columns(grid: Grid, found: AxisColumn, stem: str) -> Spectra:
 def _points(grid: Grid, found: AxisColumn) -> tuple[dict[int, Label], list[int]]:
     """The labels of the points by row, and the comments and footers among and after them."""
     column, prefix = found.column, found.labels[0].prefix
-    labels = {i: parse_label(grid.cell(i, column)) for i in range(found.start, len(grid))}
+    below = range(found.start, len(grid))
+    labels = dict(zip(below, map(parse_label, grid.column(below, column)), strict=True))
     points = {i: label for i, label in labels.items() if label and label.prefix == prefix}
     others = [i for i in labels if i not in points]
     headers, last = {grid.rows[i] for i in found.headers}, max(points)

@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import groupby, islice
+from itertools import groupby
+
+import numpy as np
 
 from chemlib._checks import Array
 
@@ -12,7 +14,7 @@ from .limits import LIMITS, check_size
 from .numbers import MISSING, Notation, decimal_mark, to_numbers
 from .options import Options
 
-NO_CONTENT = re.compile(r"[-\s=_*+:]*")  # a blank row, or a ruled line
+CONTENT = re.compile(r"[^-\s=_*+:]")  # what a blank row, or a ruled line, lacks
 NUMERIC_CELL = re.compile(r"^ *[-+−]?[.,]?\d", re.M)
 
 
@@ -33,15 +35,17 @@ class Grid:
         self.widths: list[int] = []  # up to the last cell that is filled
         self.lengths: list[int] = []  # with the blank cells after that
         skipped, n_cells = options.skipped_lines, 0
+        most_columns, most_cells = LIMITS["columns"], LIMITS["cells"]
         for line, row in rows:
             filled = row.rstrip()
-            width = filled.count("\n") + 1
-            length = width + row.count("\n", len(filled))
+            length = width = filled.count("\n") + 1
+            if len(filled) < len(row):
+                length += row.count("\n", len(filled))
             n_cells += length
-            if length > LIMITS["columns"] or n_cells > LIMITS["cells"]:
+            if length > most_columns or n_cells > most_cells:
                 check_size(name, length, "columns")
                 check_size(name, n_cells, "cells")
-            if line not in skipped and not NO_CONTENT.fullmatch(filled):
+            if line not in skipped and CONTENT.search(filled):
                 self.lines.append(line)
                 self.rows.append(filled)
                 self.widths.append(width)
@@ -58,46 +62,43 @@ class Grid:
         cells: Counter[int] = Counter()
         for i in numeric:
             cells[self.widths[i]] += self.widths[i]
-        return [i for i in numeric if self.widths[i] == cells.most_common(1)[0][0]]
+        usual = max(cells, key=cells.__getitem__, default=0)
+        return [i for i in numeric if self.widths[i] == usual]
 
     def has_numbers(self, i: int) -> bool:
         """Whether at least two cells of a row start like numbers."""
-        return len(list(islice(NUMERIC_CELL.finditer(self.rows[i]), 2))) == 2
+        first = NUMERIC_CELL.search(self.rows[i])
+        return bool(first and NUMERIC_CELL.search(self.rows[i], first.end()))
 
     def cells(self, i: int, width: int = 0) -> list[str]:
         """The cells of a row, with blanks added to reach `width`."""
-        cells = [cell.strip() for cell in self.rows[i].split("\n")]
+        cells = list(map(str.strip, self.rows[i].split("\n")))
         return cells + [""] * (width - len(cells))
 
-    def run(self, i: int, start: int, stop: int) -> str:
-        """Some adjacent cells of a row, split from whichever end is nearer."""
-        row, width = self.rows[i], self.widths[i]
-        if start >= width:
-            return "\n" * (stop - start - 1)
-        if stop < width - stop:
-            return "\n".join(row.split("\n", stop)[start:stop])
-        if width - start < start:
-            cells = row.rsplit("\n", width - start)[1:]
-            return "\n".join(cells[: stop - start]) + "\n" * (stop - width)
-        return row.split("\n", start)[-1].rsplit("\n", max(width - stop, 0))[0] + "\n" * (
-            stop - width
-        )
+    def runs(self, rows: Iterable[int], start: int, stop: int) -> list[str]:
+        """Some adjacent cells of each of `rows`."""
+        found = []
+        for width, alike in groupby(rows, self.widths.__getitem__):
+            found += _cut([self.rows[i] for i in alike], width, start, stop)
+        return found
+
+    def column(self, rows: Iterable[int], j: int) -> list[str]:
+        """One cell of each of `rows`."""
+        return list(map(str.strip, self.runs(rows, j, j + 1)))
 
     def cell(self, i: int, j: int) -> str:
-        return self.run(i, j, j + 1).strip()
+        return _cut([self.rows[i]], self.widths[i], j, j + 1)[0].strip()
 
     def block(self, rows: Sequence[int], columns: Sequence[int]) -> list[str]:
         """One run for each of `rows`, holding its cells in `columns`."""
         check_size(self.name, len(rows) * len(columns), "cells")
-        spans = []
-        for _, adjacent in groupby(enumerate(columns), lambda pair: pair[1] - pair[0]):
-            span = [j for _, j in adjacent]
-            spans.append((span[0], span[-1] + 1))
+        adjacent = np.split(columns, np.flatnonzero(np.diff(columns) != 1) + 1)
+        spans = [(int(span[0]), int(span[-1]) + 1) for span in adjacent]
         if len(spans) > 8:
             split = (self.cells(i, columns[-1] + 1) for i in rows)
             return ["\n".join(cells[j] for j in columns) for cells in split]
-        pieces = [[self.run(i, start, stop) for i in rows] for start, stop in spans]
-        return list(map("\n".join, zip(*pieces, strict=True)))
+        pieces = [self.runs(rows, start, stop) for start, stop in spans]
+        return pieces[0] if len(pieces) == 1 else list(map("\n".join, zip(*pieces, strict=True)))
 
     def notation(self, rows: Sequence[int], spectra: list[str]) -> Notation:
         """How numbers are written, going by the spectra and then by the rest of their `rows`."""
@@ -135,6 +136,21 @@ class Grid:
         more = f" and {len(rows) - 5} more" if len(rows) > 5 else ""
         word = ("row" if self.is_sheet else "line") + "s" * (len(rows) > 1)
         return f"{self.name}, {word} {', '.join(shown)}{more}"
+
+
+def _cut(rows: list[str], width: int, start: int, stop: int) -> list[str]:
+    """Cells `start` to `stop` of rows of one `width`, split from whichever end is nearer."""
+    if start >= width:
+        return ["\n" * (stop - start - 1)] * len(rows)
+    if stop < width - stop:
+        return ["\n".join(row.split("\n", stop)[start:stop]) for row in rows]
+    if width - start < start:
+        rows = ["\n".join(row.rsplit("\n", width - start)[1:]) for row in rows]
+    elif start:
+        rows = [row.split("\n", start)[-1] for row in rows]
+    if stop < width:
+        return [row.rsplit("\n", width - stop)[0] for row in rows]
+    return rows if stop == width else [row + "\n" * (stop - width) for row in rows]
 
 
 def _letters(j: int) -> str:

@@ -25,6 +25,7 @@ LABEL = re.compile(
     r"(?P<number>[-+]?(?:\d{1,3}(?:[ ',.]\d{3})+|\d{1,20}|(?=\.\d))(?:[.,_]\d+)?(?:e[-+]?\d+)?)"
     rf"[ ._(\[]{{0,2}}(?P<unit>{UNIT})?[)\].]?"
 )
+BARE_NUMBER = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]+)?")
 AXIS_WORD = re.compile(
     r"wave ?(len|n)|wellen(l|z)|d.onde|de onda|(raman|chemical).?shift|2.?theta|axisscale|"
     rf"^\W*(waves?|wls?|wn|lambda|λ|x.?axis|axis)?(\W*({UNIT}))?(?<=\w)\W*$"
@@ -44,13 +45,6 @@ class Label(NamedTuple):
     number: str
     unit: str
 
-    @property
-    def position(self) -> float:
-        """The number, near enough to judge a layout: its last mark is taken as the decimal one."""
-        if self.number.isdecimal():
-            return float(self.number)
-        return float(re.sub(r"[ ']|[.,](?=.*[.,])", "", self.number).replace(",", "."))
-
 
 def key(name: object) -> str:
     """A name without the differences that mean nothing: case, spacing, ² for 2, − for -."""
@@ -61,6 +55,8 @@ def key(name: object) -> str:
 @lru_cache(maxsize=2**15)  # a header is read to find the layout, and again to use it
 def parse_label(cell: str) -> Label | None:
     """The parts of a header that could name a position on the axis."""
+    if BARE_NUMBER.fullmatch(cell):  # most cells, and three times as quick to see
+        return Label("", cell, "")
     match = LABEL.fullmatch(key(cell))
     if match is None:
         return None
@@ -74,9 +70,8 @@ def parse_label(cell: str) -> Label | None:
 def families(cells: list[str], named: set[str]) -> list[dict[int, Label]]:
     """The labels in a row by column, grouped by prefix and unit, with the largest group first."""
     found: dict[tuple[str, str], dict[int, Label]] = defaultdict(dict)
-    for j, cell in enumerate(cells):
-        label = parse_label(cell)
-        if label and label.prefix not in NEVER_SPECTRAL and not (named and key(cell) in named):
+    for j, label in enumerate(map(parse_label, cells)):
+        if label and label.prefix not in NEVER_SPECTRAL and not (named and key(cells[j]) in named):
             found[label.prefix, label.unit][j] = label
     return sorted(found.values(), key=len, reverse=True)
 

@@ -122,7 +122,7 @@ def _axis_column(grid: Grid) -> AxisColumn | None:
         headers.insert(0, i)
 
     def glance(j: int) -> list[Label]:
-        cells = (grid.cell(i, j) for i in range(start, min(len(grid), start + GLANCE)))
+        cells = grid.column(range(start, min(len(grid), start + GLANCE)), j)
         return [label for label in map(parse_label, cells) if label]
 
     named = {
@@ -139,11 +139,10 @@ def _axis_column(grid: Grid) -> AxisColumn | None:
     is_named = column in named or any(map(names_counter, titles))
     if len(set(positions)) < 3 or not (column in named or is_ordered(positions)):
         return None
-    spectrum = rough_positions(glance(column + 1))
     is_convincing = bool(is_named or labels[-1].unit) or (
         is_regular(positions)
         and not is_counting(positions)
-        and not resembles(positions, spectrum)
+        and not resembles(positions, rough_positions(glance(column + 1)))
         and not any(map(names_samples, titles))
         and (len(grid) - start >= width or (bool(headers) and not any(titles)))
     )

@@ -28,7 +28,7 @@ def read_matlab(path: Path, options: Options) -> Spectra:
     """A matrix of spectra, its axis, and every variable that has one entry for each sample."""
     variables = _load(path)
     name = _matrix_name(path, variables, options)
-    matrix = np.atleast_2d(variables.pop(name)).astype(float)
+    matrix = np.atleast_2d(variables.pop(name)).astype(float, copy=False)
     check_size(path.name, matrix.size, "cells")
     axis_name, axis = _axis(path, variables, matrix.shape, options)
     variables.pop(axis_name, None)
@@ -46,12 +46,13 @@ def read_matlab(path: Path, options: Options) -> Spectra:
             f"{matrix.shape[1]} points."
         )
     kept = within_range(axis, options)
-    values = matrix[:, kept]
+    values = matrix if len(kept) == len(axis) else matrix[:, kept]
 
     def place(i: int, j: int) -> str:
         return f"{path.name}, {name}, sample {i + 1} at {axis[kept[j]]:g}"
 
-    for i, j in np.argwhere(np.isinf(values))[:1]:
+    if (infinite := np.isinf(values)).any():
+        i, j = np.argwhere(infinite)[0]
         raise ValueError(f"{place(i, j)}: the value is infinite.")
     fields = list(_fields(path, variables, matrix.shape))
     spectra = Spectra(path.name, values, axis[kept], axis_label([axis_name]), fields)

@@ -10,6 +10,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -84,12 +85,9 @@ def to_numbers(
 
 
 def _batches(runs: list[str]) -> Iterator[str]:
-    start, size = 0, 0
-    for stop, run in enumerate(runs, 1):
-        size += len(run) + 1
-        if size > BATCH or stop == len(runs):
-            yield "\n".join(runs[start:stop])
-            start, size = stop, 0
+    characters = np.fromiter(map(len, runs), int, len(runs)) + 1
+    starts = np.flatnonzero(np.diff(characters.cumsum() // BATCH, prepend=-1)).tolist()
+    return ("\n".join(runs[start:stop]) for start, stop in pairwise([*starts, len(runs)]))
 
 
 def _parse_at_once(run: str, mark: str | None, missing: frozenset[str]) -> Array | None:

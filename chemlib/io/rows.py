@@ -1,5 +1,6 @@
 """Read a table in which each row is a sample."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -26,7 +27,7 @@ def read_rows(grid: Grid, row: int) -> Spectra:
         lambda k: grid.place(header.axis_row, columns[k]),
         grid.options,
     )
-    spectral = [columns[k] for k in kept]
+    spectral = [columns[k] for k in kept.tolist()]
     values, notation = grid.numbers(rows, spectral)
     _check_no_axis_among(grid, rows, values, axis)
     # What lies outside spectrum=(first, last) is kept only if it is too little to be spectrum.
@@ -101,7 +102,14 @@ def _sample_rows(
     rows, others = [], []
     headers = [] if header is None else grid.cells(header)[: columns[0]]
     titles = {j: cell for j, cell in enumerate(headers) if names_samples(cell)}
-    for i in range(start, end):
+    below = range(start, end)
+    titled = {
+        i
+        for j, title in titles.items()
+        for i, cell in zip(below, grid.column(below, j), strict=True)
+        if cell == title
+    }
+    for i in below:
         is_comment = grid.rows[i].startswith("#") and not has_spectrum(i)
         if is_comment or (header is not None and grid.rows[i] == grid.rows[header]):
             others.append(i)
@@ -109,7 +117,7 @@ def _sample_rows(
             raise ValueError(
                 f"{grid.quote([i])} has no spectrum. Pass skip=[{grid.lines[i]}] to leave it out."
             )
-        elif any(grid.cell(i, j) == title for j, title in titles.items()):
+        elif i in titled:
             raise _another_header(grid, i)
         else:
             rows.append(i)
@@ -120,23 +128,27 @@ def _fields(
     grid: Grid, rows: list[int], names: list[str], spectral: set[int], notation: Notation
 ) -> list[Field]:
     """The columns outside the spectrum. One without a name is called by its number."""
-    others = [
-        j for j in range(max(len(names), *(grid.widths[i] for i in rows))) if j not in spectral
-    ]
-    table = [run.split("\n") for run in grid.block(rows, others)] if others else []
+    width = max(len(names), *map(grid.widths.__getitem__, rows))
+    others = [j for j in range(width) if j not in spectral]
+    table = "\n".join(grid.block(rows, others)).split("\n") if others else []
     fields: list[Field] = []
-    for j, column in zip(others, zip(*table, strict=True), strict=True):
-        cells = [cell.strip() for cell in column]
+    for k, j in enumerate(others):
+        cells = list(map(str.strip, table[k :: len(others)]))
         name = names[j] if j < len(names) else ""
         place = partial(lambda j, i: grid.place(rows[i], j), j)
-        stray = next((i for i, cell in enumerate(cells) if is_number(cell)), None)
         is_nameless = name in MISSING or name == "inf" or (name[0] in "#=" and len(name) > 1)
         is_beside = {j - 1, j + 1} & spectral and fields and grid.options.spectrum is None
-        if stray is not None and (j >= len(names) or (is_nameless and is_beside and any(names))):
-            raise ValueError(
-                f"{place(stray)}: the number {cells[stray]} has no usable header, so a point of "
-                "the spectrum may be lost or the row shifted. Name the column, or correct the row."
-            )
+        if j >= len(names) or (is_nameless and is_beside and any(names)):
+            _check_no_number(cells, place)
         if name or any(cells):
             fields.append(Field(name or f"column {j + 1}", cells, place, notation))
     return fields
+
+
+def _check_no_number(cells: list[str], place: Callable[[int], str]) -> None:
+    for i, cell in enumerate(cells):
+        if is_number(cell):
+            raise ValueError(
+                f"{place(i)}: the number {cell} has no usable header, so a point of the spectrum "
+                "may be lost or the row shifted. Name the column, or correct the row."
+            )

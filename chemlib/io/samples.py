@@ -91,9 +91,8 @@ def sample_index(spectra: Spectra) -> pd.Index:
 def response(field: Field, is_text: bool, doubts: list[str]) -> Any:
     """Numbers, or classes. One bad cell among numbers is an error: it does not make classes."""
     filled = [cell for cell in field.cells if cell not in field.notation.missing]
-    share = sum(map(_is_value, filled)) / max(len(filled), 1)
     values: Any
-    if is_text or share == 0 or any(map(CODE.fullmatch, filled)):
+    if is_text or not any(map(_is_value, filled)) or any(map(CODE.fullmatch, filled)):
         values = _texts(field)
         _note_near_twins(field, doubts)
     else:

@@ -47,7 +47,7 @@ def axis_columns(grid: Grid, rows: list[int], headers: Headers, column: int) -> 
         if any(names_axis(row[j]) and row[j] == row[column] for row in headers.values()):
             copies.append(j)
         elif any(names_axis(t) or names_counter(t) for t in titles if not parse_label(t)):
-            positions = rough_positions(parse_label(grid.cell(i, j)) for i in rows[:200])
+            positions = rough_positions(map(parse_label, grid.column(rows[:200], j)))
             others += [j] if is_regular(positions) else []
     if len(copies) > 1:
         positions = grid.numbers(rows, copies)[0]
@@ -80,7 +80,7 @@ def is_numbering(grid: Grid, rows: list[int], j: int, column: int) -> bool:
         return True
     if j > column or grid.cell(rows[0], j) not in ("0", "1"):
         return False
-    values = rough_positions(parse_label(grid.cell(i, j)) for i in rows)
+    values = rough_positions(map(parse_label, grid.column(rows, j)))
     return is_counting(values) and bool((np.diff(values) == 1).all())
 
 

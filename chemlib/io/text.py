@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from bs4 import UnicodeDammit
@@ -14,6 +14,8 @@ from .labels import parse_label
 from .limits import LIMITS, check_size
 from .numbers import is_number
 from .options import Options
+
+QUOTED = re.compile(r'"[^"]*"')
 
 
 def read_text(path: Path, options: Options) -> Grid:
@@ -39,9 +41,9 @@ def _lines(path: Path, encoding: str | None) -> list[str]:
     if not text or text.isspace():
         raise ValueError(f"{path.name} is empty.")
     # str.splitlines would also break at characters that an editor does not count as line ends.
-    most = LIMITS["lines"] + 1
-    pieces = (line.removesuffix("\r").split("\r", most) for line in text.split("\n", most))
-    lines = list(islice(chain.from_iterable(pieces), most + 1))
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    lines = text.split("\n", LIMITS["lines"] + 1)
     check_size(path.name, len(lines) - 1, "lines")
     if "\0" in text:
         line = next(number for number, line in enumerate(lines, 1) if "\0" in line)
@@ -58,7 +60,7 @@ def _separator(lines: list[str]) -> str:
     """Let lines vote, each for the separator that finds most numbers in it, with that weight."""
     votes = Counter({",": 0})
     for line in lines[:30] + lines[30 :: len(lines) // 30 + 1]:
-        line = re.sub(r'"[^"]*"', "0", line[:400]).strip(" ")
+        line = QUOTED.sub("0", line[:400]).strip(" ")
         found = {sep: _count_numbers(line.split(sep)) for sep in "\t;|," if sep in line}
         best = max(found, key=found.__getitem__, default=" ")
         found[" "] = sum(map(is_number, line.split()))
