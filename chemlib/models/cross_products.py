@@ -80,24 +80,26 @@ class TallBatch(Batch):
 
 
 def cheapest(batch: Batch, Y: Array, n_components: int) -> Batch:
-    """The kind of batch that needs the least arithmetic for this many components of every fit."""
-    S, K, n, p = batch.shape
-    fits, m = K * len(Y) if Y.ndim == 3 else K, Y.shape[-1]
+    """The kind of batch that will find this many components of every fit soonest.
 
-    def product(rows: int) -> float:
-        """The cost for each number in a matrix. With few rows, it is mostly that of reading it."""
-        return 2 * min(3.3 * rows, rows + 11)
-
-    left_out = batch.left_out[0].size if batch.has_no_copies else K * n
-    shared = K / batch.n_fits  # the table's cross-products serve every piece of the job
-    wide = n * n * (shared * p + n_components * product(fits * m))
-    tall = p * p * (left_out + shared * n * (left_out != n) + K * n_components * product(fits // K))
-    costs = {Batch: n * p * n_components * (product(fits * m) + product(fits))}
-    if p >= n and not batch.scale:
-        costs[WideBatch] = wide
-    if n > 4 * p and S * p * left_out <= max(2 * BUDGET, batch.table.X.size):
-        costs[TallBatch] = tall - 100 * fits * n * n_components  # it has no rows to keep up to date
-    kind = min(costs, key=costs.__getitem__)
-    if kind is Batch or S * costs[Batch] < 500_000 * n_components:  # too small to repay the set-up
+    Costs are in multiplications and additions. A pass over a number counts as about 50 of them.
+    """
+    (S, K, n, p), A = batch.shape, n_components
+    each_fold, m = len(Y) if Y.ndim == 3 else 1, Y.shape[-1]
+    fits, share = K * each_fold, K / batch.n_fits  # the table's cross-products serve the whole job
+    costs = {Batch: A * n * (p * (_product(fits * m) + _product(fits)) + 50 * fits)}
+    if S * costs[Batch] < A * 500_000:  # too small for anything else to repay its setting up
         return batch
+    if p >= n and not batch.scale:
+        costs[WideBatch] = n * n * (share * p + A * _product(fits * m))
+    copied = batch.left_out[0].size if batch.has_no_copies else K * n
+    if n > 4 * p and S * copied * p <= max(2 * BUDGET, batch.table.X.size):
+        rows = copied if copied == n else copied + share * n
+        costs[TallBatch] = p * (rows * (p + 100) + K * A * (p * _product(each_fold) + 200))
+    kind = min(costs, key=costs.__getitem__)
     return kind(batch.table, batch.weights, batch.held_out, batch.scale, batch.n_fits)
+
+
+def _product(rows: int) -> float:
+    """The cost, for each number in a matrix, of multiplying `rows` by it: reading it, if few."""
+    return 2 * min(3.3 * rows, rows + 11)

@@ -1,9 +1,11 @@
 """The search for nearest neighbours, by matrix products."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from chemlib._checks import Array
-from chemlib._work import CACHE, pieces
+from chemlib._work import BUDGET, CACHE, pieces
 
 from .batch import Batch
 
@@ -12,9 +14,8 @@ SINGLE_EPS = float(np.finfo(np.float32).eps)
 
 def nearest(queries: Array, X: Array, k: int) -> Array:
     """For each query, the positions of the `k` closest rows of the centred `X`, closest first."""
-    return _search(
-        queries, X, _halves(np.einsum("np,np->n", X, X)[None]), np.zeros(len(queries), int), k
-    )
+    halves = _halves(np.einsum("np,np->n", X, X)[None])
+    return _search(queries, X, halves, np.zeros(len(queries), int), k)
 
 
 def neighbours_and_distances(queries: Array, X: Array, k: int) -> tuple[Array, Array]:
@@ -28,16 +29,28 @@ def neighbours_and_distances(queries: Array, X: Array, k: int) -> tuple[Array, A
 
 def nearest_in_training(batch: Batch, k: int) -> Array:
     """For each held-out row, the `k` closest in its fit's training set: (S, K, rows, k)."""
-    (S, K, _, p), X = batch.shape, batch.table.X
-    queries = batch.table.rows(batch.held_out)
-    if batch.scale:  # only the queries need it, twice over, so X is still shared
-        queries *= batch.scaling**2
-        lengths = batch.scaling[:, :, 0] ** 2 @ batch.table.squares.mT
+    (S, K, n, p), table = batch.shape, batch.table
+    if batch.scale:
+        lengths = batch.scaling[:, :, 0] ** 2 @ table.squares.mT
     else:
-        lengths = np.einsum("snp,snp->sn", X, X)[:, None]
+        lengths = np.einsum("snp,snp->sn", table.X, table.X)[:, None]
     halves = np.where(batch.weights[:, 0] > 0, _halves(lengths), np.inf)
-    fits = np.repeat(np.arange(K), batch.held_out.shape[1])
-    return _search(queries.reshape(S, -1, p), X, halves, fits, k).reshape(S, K, -1, k)
+    rows, fits = batch.held_out.ravel(), np.arange(K).repeat(batch.held_out.shape[1])
+
+    # XXᵀ serves every fit, and costs half as much as asking about each row once.
+    most_are_asked = 2 * len(rows) * batch.n_fits > n * K
+    if most_are_asked and not (batch.scale or _is_tall(n, p)) and p > 20 and S * n * n <= BUDGET:
+        found, _ = _closest(lambda piece: table.gram[:, 0].take(rows[piece], 1), halves, fits, k)
+    else:
+        queries = table.rows(batch.held_out)
+        if batch.scale:  # only the queries need it, twice over, so X is still shared
+            queries *= batch.scaling**2
+        found = _search(queries.reshape(S, -1, p), table.X, halves, fits, k)
+    return found.reshape(S, K, -1, k)
+
+
+def _is_tall(n: int, p: int) -> bool:
+    return n >= max(1000, 10 * p)
 
 
 def _halves(lengths: Array) -> Array:
@@ -47,36 +60,40 @@ def _halves(lengths: Array) -> Array:
 
 
 def _search(queries: Array, X: Array, halves: Array, fits: Array, k: int) -> Array:
-    """Search large data in single precision, and again in double wherever that leaves any doubt."""
+    """Search tall data in single precision, and again in double wherever that leaves any doubt."""
     n, p = X.shape[-2:]
-    if len(fits) < 100 or n < 10 * p or n < 1000 or k > 10:
-        return _closest(queries, X, halves, fits, k)[0]
+    if len(fits) < 100 or k > 10 or not _is_tall(n, p):
+        return _closest(_products(queries, X), halves, fits, k)[0]
     unit = np.abs(X).max() or 1.0
     with np.errstate(all="ignore"):  # whatever overflows is in doubt
-        pairs = (queries, unit), (X, unit), (halves, unit**2)
-        rough_queries, rough_X, rough_halves = ((a / u).astype(np.float32) for a, u in pairs)
-        found, closeness = _closest(rough_queries, rough_X, rough_halves, fits, k + 1)
-        lengths = [np.linalg.norm(a, axis=-1) for a in (rough_queries, rough_X)]
-        largest = lengths[0][..., None] * lengths[1].max()  # that any q·x can be
-        rounding = SINGLE_EPS * (
-            (p + 6) * largest + 4 * np.abs(closeness).max(axis=-1, keepdims=True)
-        )
-        clear = -np.diff(closeness) > rounding + 1e-30
+        rough = [(rows / unit).astype(np.float32) for rows in (queries, X)]
+        rough_halves = (halves / unit**2).astype(np.float32)
+        found, closeness = _closest(_products(*rough), rough_halves, fits, k + 1)
+        query_lengths, lengths = (np.linalg.norm(rows, axis=-1) for rows in rough)
+        # A sum of p products can be out by p roundings of the largest that it could be.
+        roundings = (p + 6) * query_lengths * lengths.max() + 4 * np.abs(closeness).max(axis=-1)
+        clear = -np.diff(closeness) > SINGLE_EPS * roundings[..., None] + 1e-30
     again = ~clear.reshape(-1, len(fits), k).all(axis=(0, 2))
-    found[..., again, :k] = _closest(queries[..., again, :], X, halves, fits[again], k)[0]
+    exact = _products(queries[..., again, :], X)
+    found[..., again, :k] = _closest(exact, halves, fits[again], k)[0]
     return found[..., :k]
 
 
-def _closest(queries: Array, X: Array, halves: Array, fits: Array, k: int) -> tuple[Array, Array]:
+def _products(queries: Array, X: Array) -> Callable[[slice], Array]:
+    return lambda piece: queries[..., piece, :] @ X.mT
+
+
+def _closest(
+    products: Callable[[slice], Array], halves: Array, fits: Array, k: int
+) -> tuple[Array, Array]:
     """The `k` rows with the largest q·x − |x|²/2, which falls as |q − x| grows; and those values.
 
-    Each query uses the row of `halves` that belongs to its fit.
+    `products` gives q·x for some of the queries. Each uses the row of `halves` of its own fit.
     """
-    found = np.empty((*queries.shape[:-1], k), int)
-    values = np.empty(found.shape, X.dtype)
-    for piece in pieces(len(fits), 4 * X.size // X.shape[-1]):
-        closeness = queries[..., piece, :] @ X.mT
-        own = fits[piece]
+    found = np.empty((*halves.shape[:-2], len(fits), k), int)
+    values = np.empty(found.shape, halves.dtype)
+    for piece in pieces(len(fits), 4 * halves[..., 0, :].size):
+        closeness, own = products(piece), fits[piece]
         closeness -= halves[..., own[:1] if own[0] == own[-1] else own, :]
         found[..., piece, :], values[..., piece, :] = _largest(closeness, k)
     return found, values

@@ -61,7 +61,8 @@ def pls_components(
         tt = batch.dot(t, t)
         q = divide(batch.dot(F, t), tt)  # regress F on t
         F = F - q * t
-        T[:, :, a : a + 1], TT[:, :, a : a + 1], overlaps[:, :, a : a + 1, :a] = t, tt, overlap
+        T[:, :, a : a + 1], TT[:, :, a : a + 1] = t, tt
+        overlaps[:, :, a : a + 1, :a] = overlap
         W.append(w)
         Q.append(q)
     return Components(np.concatenate(W, axis=-2), T, np.concatenate(Q, axis=-1), overlaps)
