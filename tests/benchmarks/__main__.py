@@ -3,19 +3,26 @@
 import argparse
 import json
 import re
+from functools import lru_cache
 from pathlib import Path
 
 from . import page, scale
-from .harness import all_jobs, measure
+from .harness import all_jobs, measure, profile, split_interface
 
 # Kept between runs, so that one subject can be timed again without all the rest.
 TIMES = Path(__file__).parents[2] / "_build" / "benchmark.json"
 
 
+def titled_jobs():
+    return {f"{subject}: {job.name}; {job.data}": job for subject, job in all_jobs()}
+
+
 def everything():
     """A title and a call for each measurement."""
-    for subject, job in all_jobs():
-        yield f"{subject}: {job.name}; {job.data}", lambda job=job: measure(job)
+    slow_peers = lru_cache(1)(lambda name, data: {})  # a job's interfaces follow each other
+    for title, job in titled_jobs().items():
+        key = split_interface(job.name)[0], job.data
+        yield title, lambda job=job, key=key: measure(job, slow_peers(*key))
     for name, job in scale.LARGE_JOBS.items():
         yield f"memory: {name}", lambda job=job: scale.seconds_and_peak(*job)
     for name, call in scale.LONG_JOBS.items():
@@ -36,7 +43,13 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="run only the jobs that match")
     parser.add_argument("--write", action="store_true", help="rewrite book/reference/speed.md")
+    parser.add_argument("--profile", action="store_true", help="show where chemlib's time goes")
     arguments = parser.parse_args()
+    if arguments.profile:
+        for title, job in titled_jobs().items():
+            if re.search(arguments.pattern, title):
+                print(title, profile(job), sep="\n", flush=True)
+        return
     TIMES.parent.mkdir(exist_ok=True)
     times, calls = json.loads(TIMES.read_text()) if TIMES.exists() else {}, dict(everything())
     for title, call in calls.items():

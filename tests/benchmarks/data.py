@@ -8,10 +8,9 @@ from sklearn.pipeline import make_pipeline
 
 from chemlib.datasets import load_gasoline, load_wine, make_mixtures
 
-from .harness import Job
+from .harness import INTERFACES, Job
 
 LARGE = ["600 × 400", "100 × 20,000", "10,000 × 200"]  # ten times course size, wide, and tall
-INTERFACES = ("arrays", "DataFrame", "Pipeline")
 TABLES = INTERFACES[:2]  # for tools that take no model
 
 

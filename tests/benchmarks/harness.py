@@ -1,8 +1,10 @@
 """Time a job in chemlib and in its peers, once their results are known to agree."""
 
+import cProfile
 import importlib
 import json
 import os
+import pstats
 import shutil
 import subprocess
 import tempfile
@@ -15,6 +17,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 SECONDS_EACH = 0.2  # quick calls are repeated for this long, and the fastest counts
+SLOW = 0.1  # seconds, beside which a peer's handling of the interface hardly counts
+INTERFACES = ("arrays", "DataFrame", "Pipeline")
 
 
 @dataclass
@@ -36,6 +40,12 @@ class Job:
     data: str
     race: Callable[[], Race]
     quick: bool = False  # whether the test suite checks its agreement too
+
+
+def split_interface(name):
+    """A job's name without the interface that it may end in, and that interface."""
+    rest, _, last = name.rpartition(", ")
+    return (rest, last) if last in INTERFACES else (name, "")
 
 
 class InR:
@@ -102,15 +112,34 @@ def timed(call):
     return min(times), result
 
 
-def measure(job):
-    """Seconds for chemlib and for each peer, on one thread each. R runs only if it is installed."""
-    race = job.race()
+def measure(job, slow_peers=None):
+    """Seconds for chemlib and for each peer, on one thread each. R runs only if it is installed.
+
+    A slow peer is kept in `slow_peers`, and so timed only through the job's first interface.
+    """
+    race, slow_peers = job.race(), {} if slow_peers is None else slow_peers
     with threadpool_limits(1):
         seconds, ours = timed(race.ours)
         times = {"chemlib": seconds}
         for name, peer in race.peers.items():
             if not isinstance(peer, InR) or shutil.which("Rscript"):
-                seconds, theirs = timed(peer)
-                times[name] = seconds / race.peer_share
+                seconds, theirs = slow_peers.get(name) or timed(peer)
                 check_agreement(race, ours, theirs, name)
+                times[name] = seconds / race.peer_share
+                if seconds > SLOW:
+                    slow_peers[name] = seconds, theirs
     return times
+
+
+def profile(job, n_lines=12):
+    """The functions in which chemlib spends its time, each with its own share."""
+    call, profiler = job.race().ours, cProfile.Profile()
+    with threadpool_limits(1):
+        call()
+        profiler.runcall(timed, call)
+    stats = pstats.Stats(profiler)
+    own = sorted(((row[2], key) for key, row in stats.stats.items()), reverse=True)[:n_lines]
+    return "\n".join(
+        f"{seconds / stats.total_tt:6.0%}  {Path(file).name}:{line} {name}"
+        for seconds, (file, line, name) in own
+    )

@@ -27,6 +27,7 @@ PCAS = {
     for name in ("arpack", "covariance_eigh")
 }
 NOT_WIDE = ["10,000 × 200"]
+REFITTED = ["PCR(10)", "LDA", "QDA"]  # 10,000 fits of these take minutes
 # name: ours, the peers, the data at course size, and the other sizes that the method suits
 MODELS = {
     "OLS": (models.OLS(), {"scikit-learn": linear_model.LinearRegression()}, "gasoline", LARGE),
@@ -190,6 +191,7 @@ JOBS = [
             ("leave-one-out", partial(leave_one_out, name)),
         ]
         for job in all_over(f"{name}, {work}", race, course, sizes, quick="leave" not in work)
+        if not ("leave" in work and name in REFITTED and job.data in NOT_WIDE)
     ),
     *all_over("Tuned(Ridge), 30 penalties", tuned_ridge, quick=False),
     *all_over("PCA(10), one fit", pca_fit),
