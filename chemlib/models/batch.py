@@ -67,6 +67,11 @@ class Batch:
         """Whether every weight is 0 or 1, as in cross-validation."""
         return bool(((self.weights == 0) | (self.weights == 1)).all())
 
+    @cached_property
+    def is_unweighted(self) -> bool:
+        """Whether this is one fit to which every sample counts once."""
+        return len(self.weights) == 1 and bool((self.weights == 1).all())
+
     @property
     def predicts_all_left_out(self) -> bool:
         """False for the inner folds of a nested loop, in which the outer fold plays no part."""
@@ -79,12 +84,16 @@ class Batch:
     @cached_property
     def means(self) -> Array:
         """Each fit's mean, measured from the table's centre."""
+        if self.is_unweighted:
+            return np.zeros(self.table.centre.shape)
         return times(self._shares, self.table.X)
 
     @cached_property
     def variances(self) -> Array:
         """Each fit's variance of each column (over n), exactly 0 where the column is constant."""
-        variances = times(self._shares, self.table.squares) - self.means**2
+        variances = self.table.variance
+        if not self.is_unweighted:
+            variances = times(self._shares, self.table.squares) - self.means**2
         return variances * self._varies(variances)
 
     @cached_property
@@ -168,13 +177,21 @@ class Batch:
         rows = self.table.X[:, None] - self.means
         if self.scale:
             rows *= self.scaling
-        if not (self.weights == 1).all():
+        if not self.is_unweighted:
             rows *= np.sqrt(self.weights.mT)
         return rows
 
     def scatter(self) -> Array:
-        """Xᵀ X for each fit, which for a fold is that of all the samples less that of its own."""
-        if self.has_no_copies:
+        """Xᵀ X for each fit."""
+        scatter = self.table.scatter.copy() if self.is_unweighted else self._weighted_scatter()
+        factors = self.scaling * self._varies(divide(diagonal(scatter), self.sizes))
+        if not (factors == 1).all():
+            scatter *= factors
+            scatter *= factors.mT
+        return scatter
+
+    def _weighted_scatter(self) -> Array:
+        if self.has_no_copies:  # that of all the samples, less that of the fold
             positions, real = self.left_out
             same = real.all() and self.predicts_all_left_out
             rows = self._held_out_X if same else self.table.rows(positions)
@@ -187,10 +204,6 @@ class Batch:
             copies = (self.table.X[:, v > 0] * np.sqrt(v[v > 0, None]) for v in self.weights[:, 0])
             scatter = np.stack([rows.mT @ rows for rows in copies], axis=1)
         scatter -= (self.sizes * self.means).mT * self.means
-        factors = self.scaling * self._varies(divide(diagonal(scatter), self.sizes))
-        if not (factors == 1).all():
-            scatter *= factors
-            scatter *= factors.mT
         return scatter
 
     def gram(self) -> Array:

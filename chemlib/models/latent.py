@@ -37,8 +37,7 @@ class Projection(Transformer):
         self.x_scale_ = 1 / np.where(batch.scaling > 0, batch.scaling, 1.0).ravel()
         self.n_samples_ = batch.sizes.item()
         self._score_squares = (batch.weights * T**2).sum(axis=-1).ravel()
-        variances = batch.table.variance if (batch.weights == 1).all() else batch.variances
-        total = self.n_samples_ * (variances * batch.scaling**2).sum()
+        total = self.n_samples_ * (batch.variances * batch.scaling**2).sum()
         explained = self._score_squares * (P**2).sum(axis=-1).ravel()
         self.explained_variance_ratio_ = divide(explained, total)
 

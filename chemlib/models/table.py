@@ -43,7 +43,7 @@ class Table:
         """A copy of some rows, gathered in the order in which they lie in memory."""
         if self.X[0].flags.c_contiguous:
             return self.X.take(positions, axis=1)
-        return np.moveaxis(self.X.mT.take(positions, axis=2), 1, -1)
+        return self.X.mT.take(positions, axis=2).transpose(0, *range(2, positions.ndim + 2), 1)
 
     @cached_property
     def _by_column(self) -> Array:
