@@ -2,26 +2,44 @@
 
 import warnings
 from functools import partial
+from operator import attrgetter
 
 import numpy as np
 from sklearn import feature_selection, inspection, linear_model
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.model_selection import cross_val_predict
 
 from chemlib import selection
-from chemlib.models import PLS, Lasso, lasso_path
-from chemlib.resampling import KFold, MonteCarlo, Tuned
+from chemlib.models import PLS, ElasticNet, Lasso, lasso_path
+from chemlib.resampling import Bootstrap, KFold, Tuned, cross_validate
 
-from ..data import LARGE, everywhere, spectra, through
+from .. import selector_loops as loops
+from ..data import LARGE, TABLES, all_over, as_table, spectra, through
 from ..harness import InR, Job, Race
-from .resampling import ikpls, ikpls_losses
+from ..loops import ikpls_coefficients
+
+WIDE = LARGE[1]
 
 
-def path(data, l1_ratio=1.0):
-    """Coordinate descent stops short of the optimum, so paths are compared by their objective."""
+def quietly(function, *args, **options):
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return function(*args, **options)
+
+
+def standard(data, share=1.0):
+    """X, y in the units that glmnet assumes, and a share of the penalty that keeps no variable."""
     X, y = spectra(data)
-    X, y = X - X.mean(axis=0), (y - y.mean()) / y.std()
-    alphas = lasso_path(X, y, l1_ratio=l1_ratio).alphas
+    y = (y - y.mean()) / y.std()
+    return X, y, share * abs(y @ X).max() / len(y)
+
+
+def path(l1_ratio, data, interface):
+    """Coordinate descent stops short of the optimum, so paths are compared by their objective."""
+    X, y, _ = standard(data)
+    X, eps = X - X.mean(axis=0), 0.1 if (data, l1_ratio) == (WIDE, 0.5) else 1e-3
+    ours = partial(lasso_path, as_table(interface, X), y, l1_ratio=l1_ratio, eps=eps)
+    alphas = ours().alphas
 
     def objective(B):
         fit = ((y - B @ X.T) ** 2).mean(axis=1) / 2
@@ -30,8 +48,7 @@ def path(data, l1_ratio=1.0):
         )
 
     def descent():
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            return linear_model.enet_path(X, y, alphas=alphas, l1_ratio=l1_ratio)[1].T
+        return quietly(linear_model.enet_path, X, y, alphas=alphas, l1_ratio=l1_ratio)[1].T
 
     def lars():
         knots, _, B = linear_model.lars_path(X, y, method="lasso", alpha_min=alphas[-1])
@@ -43,40 +60,174 @@ def path(data, l1_ratio=1.0):
         return objective(np.reshape(result, (len(alphas), -1)))
 
     code = f"as.matrix(glmnet(X, y, lambda = alphas, alpha = {l1_ratio}, standardize = FALSE)$beta)"
-    peers = {
-        "scikit-learn descent": descent,
-        "R glmnet": InR("glmnet", code, X=X, y=y, alphas=alphas),
+    peers = {"R glmnet": InR("glmnet", code, X=X, y=y, alphas=alphas)}
+    if l1_ratio == 1:
+        peers["scikit-learn LARS"] = lars
+    if (data, l1_ratio) != (WIDE, 1):  # there it takes half a minute
+        peers["scikit-learn descent"] = descent
+    return Race(lambda: ours().coef.to_numpy(), peers, 1e-2, at_alphas)
+
+
+def penalised(kind, data):
+    """One of our two models, and scikit-learn's."""
+    X, y, alpha = standard(data, 0.01 if kind is Lasso else 0.2)
+    if kind is ElasticNet:
+        return X, y, kind(alpha), {"scikit-learn descent": linear_model.ElasticNet(alpha)}
+    peers = {"scikit-learn LARS": linear_model.LassoLars(alpha)}
+    if data == "gasoline":  # on the others it is still far from the optimum when it gives up
+        peers["scikit-learn descent"] = linear_model.Lasso(alpha)
+    return X, y, kind(alpha), peers
+
+
+def one_fit(kind, data, interface):
+    """Coordinate descent stops short of the optimum, so the fits agree only roughly."""
+    X, y, model, peers = penalised(kind, data)
+
+    def call(model):
+        model, table = through(interface, model, X)
+        return lambda: quietly(model.fit, table, y).predict(table)
+
+    return Race(call(model), {name: call(peer) for name, peer in peers.items()}, 2e-2)
+
+
+def folds(kind, data, interface):
+    X, y, model, peers = penalised(kind, data)
+    model, table = through(interface, model, X)
+    calls = {
+        name: partial(quietly, cross_val_predict, peer, X, y, cv=KFold(10))
+        for name, peer in peers.items()
     }
-    peers |= {"scikit-learn LARS": lars} if l1_ratio == 1 else {}
-    return Race(lambda: lasso_path(X, y, l1_ratio=l1_ratio).coef.to_numpy(), peers, 1e-2, at_alphas)
+    return Race(lambda: cross_validate(model, table, y).predictions, calls, 2e-2)
 
 
-def tuned_lasso():
-    X, y = spectra("gasoline")
-    ours, peer = Tuned(Lasso()), linear_model.LassoLarsCV(cv=KFold(10))  # their grids differ
+def tuned_lasso(data, interface):
+    """Their grids differ, and on wide data so do the penalties that they choose."""
+    X, y, _ = standard(data)
+    cv = KFold(10 if data == "gasoline" else 5)
+    model, table = through(interface, Tuned(Lasso(), cv=cv), X)
+    peer = linear_model.LassoLarsCV(cv=cv)
     return Race(
-        lambda: ours.fit(X, y).predict(X),
-        {"scikit-learn LARS": lambda: peer.fit(X, y).predict(X)},
-        1e-3,
+        lambda: model.fit(table, y).predict(table),
+        {"scikit-learn LARS": lambda: quietly(peer.fit, X, y).predict(X)},
+        3e-2,
     )
 
 
-def selectors(ours, peer, data, interface="DataFrame"):
+def selecting(setting, data, interface):
+    """A race for `setting(X, y, is_small)`: a selector, what to read from it, and its peers."""
     X, y = spectra(data)
-    model, table = through(interface, ours, X)
-    return Race(
-        lambda: model.fit_transform(table, y), {"scikit-learn": lambda: peer.fit_transform(X, y)}
+    selector, read, peers, *rtol = setting(X, y, data == "gasoline")
+    model, table = through(interface, selector, X)
+
+    def ours():
+        model.fit(table, y)
+        return read(selector)
+
+    return Race(ours, peers, *rtol)
+
+
+def kept(selector):
+    return selector.get_support(indices=True)
+
+
+SCORES = attrgetter("scores_")
+
+
+def search_errors(selector):
+    return selector.trace_["search_error"]
+
+
+def univariate(X, y, is_small):
+    peer = feature_selection.SelectKBest(feature_selection.f_regression, k=20)
+    return selection.Univariate(20), kept, {"scikit-learn": lambda: kept(peer.fit(X, y))}
+
+
+def stepwise_cv(X, y, is_small):
+    size, cv = (5, KFold(10)) if is_small else (2, KFold(3))
+    loop = partial(loops.stepwise, X, y, size, list(cv.split(X)))
+    return selection.Stepwise(criterion="cv", n_variables=size, cv=cv), kept, {"numpy loop": loop}
+
+
+def stepwise_bic(X, y, is_small):
+    size = 10 if X.shape[1] < 1000 else 3
+    peers = {"numpy loop": partial(loops.stepwise, X, y, size, [(slice(None), slice(None))])}
+    return selection.Stepwise(n_variables=size), kept, peers
+
+
+def best_pair(X, y, is_small):
+    return selection.BestSubset(2), kept, {}
+
+
+class RankingPLS(PLSRegression):
+    def fit(self, X, y):
+        self.ranks_ = super().fit(X, y).coef_[0] * X.std(axis=0)
+        return self
+
+
+def elimination(X, y, is_small):
+    step = X.shape[1] // 40 if is_small else X.shape[1] // 20
+    peer = feature_selection.RFE(
+        RankingPLS(5, scale=False), n_features_to_select=10, step=step, importance_getter="ranks_"
     )
+    peers = {
+        "scikit-learn": lambda: kept(peer.fit(X, y)),
+        "ikpls loop": partial(loops.eliminate, X, y, 10, step),
+    }
+    return selection.RecursiveElimination(PLS(5), n_variables=10, step=step), kept, peers
 
 
-def subsets(step):
+def by_vip(X, y, is_small):
+    return selection.ByImportance(PLS(5)), SCORES, {"ikpls": partial(loops.vip, X, y)}
+
+
+def significance(X, y, is_small):
+    """The jackknife leaves out each sample in turn, so on tall data a bootstrap is the choice."""
+    if len(X) > 1000:
+        selector = selection.Significance(PLS(5), method="bootstrap", n_resamples=50)
+        cv, factor = Bootstrap(50), 50 / 49
+    else:
+        selector, cv, factor = selection.Significance(PLS(5)), KFold(len(X)), len(X) - 1
+    peers = {"ikpls loop": lambda: np.sqrt(factor * ikpls_coefficients(X, y, cv).var(axis=0))}
+    return selector, lambda fitted: fitted.trace_["std_error"], peers
+
+
+def intervals(X, y, is_small):
+    peers = {"ikpls loop": partial(loops.interval_pls, X, y)}
+    return selection.IntervalPLS(max_intervals=3), search_errors, peers
+
+
+def lasso_stability(X, y, is_small):
+    B, alpha = (100, 1e-3) if is_small else (20, 0.01 * abs((y - y.mean()) @ X).max() / len(y))
+    peers = {"scikit-learn loop": partial(loops.lasso_votes, X, y, alpha, B)}
+    return selection.StabilitySelection(Lasso(alpha), n_resamples=B), SCORES, peers
+
+
+def entry_stability(X, y, is_small):
+    B = 100 if is_small else 20
+    peers = {"scikit-learn loop": partial(loops.entry_votes, X, y, B)}
+    return selection.StabilitySelection(n_variables=10, n_resamples=B), SCORES, peers
+
+
+def uve(X, y, is_small):
+    """Each draws its own faint noise."""
+    cv = KFold(60 if is_small else 20)
+    return selection.UVE(PLS(5), cv=cv), SCORES, {"ikpls loop": partial(loops.uve, X, y, cv)}, 1e-3
+
+
+def cars(X, y, is_small):
+    rounds = 50 if is_small else 20
+    peers = {"ikpls loop": partial(loops.cars, X, y, rounds)}
+    return selection.CARS(PLS(5), n_rounds=rounds), search_errors, peers
+
+
+def subsets(count, step):
     X, y = spectra("gasoline")
-    X = X[:, ::step][:, :30]
-    leaps = InR("leaps", "summary(regsubsets(X, y, nvmax = 30))$rss", X=X, y=y)
+    X = X[:, ::step][:, :count]
+    leaps = InR("leaps", f"summary(regsubsets(X, y, nvmax = {count}))$rss", X=X, y=y)
     return Race(lambda: selection.best_subsets(X, y)["rss"], {"R leaps": leaps})
 
 
-def stepwise():
+def backward():
     X, y = spectra("gasoline")
     X = X[:, ::10]
     code = "d <- data.frame(X, y); step(lm(y ~ ., d), trace = 0)$anova$AIC[-1]"
@@ -86,140 +237,59 @@ def stepwise():
     )
 
 
-def scrambling():
-    X, y = spectra("gasoline")  # each draws its own shuffles
-    ours, peer = PLS(5).fit(X, y), PLSRegression(5, scale=False).fit(X, y)
-    theirs = partial(
-        inspection.permutation_importance, scoring="neg_root_mean_squared_error", random_state=0
-    )
-    return Race(
-        lambda: selection.permutation_importance(ours, X, y, cv="prefit", n_repeats=5)[
-            "importance"
-        ].sum(),
-        {"scikit-learn": lambda: theirs(peer, X, y).importances_mean.sum()},
-        rtol=0.2,
-    )
+def scrambling(data, interface):
+    """Each draws its own shuffles. On wide data scikit-learn takes minutes, so it is left out."""
+    (X, y), repeats = spectra(data), 5 if data == "gasoline" else 2
+    model, table = through(interface, PLS(5), X)
+    options = {"n_repeats": repeats, "random_state": 0}
+    ours = partial(selection.permutation_importance, model.fit(table, y), table, y, cv="prefit")
+    peer = PLSRegression(5, scale=False).fit(X, y)
+    theirs = partial(inspection.permutation_importance, scoring="neg_root_mean_squared_error")
+    peers = {"scikit-learn": lambda: theirs(peer, X, y, **options).importances_mean.sum()}
+    return Race(lambda: ours(**options)["importance"].sum(), {} if data == WIDE else peers, 0.2)
 
 
-def interval_pls(data):
+def selectivity(data, interface):
     X, y = spectra(data)
-    interval_of = np.arange(X.shape[1]) * 20 // X.shape[1]
-
-    def error(chosen):
-        losses = ikpls_losses(X[:, np.isin(interval_of, chosen)], y, KFold(10), 10)
-        return np.sqrt(sum(squares.sum(axis=1) for _, squares in losses).min() / len(y))
-
-    def loop():
-        chosen, errors = [], []
-        for _ in range(3):
-            lowest, best = min((error([*chosen, k]), k) for k in range(20) if k not in chosen)
-            chosen, errors = [*chosen, best], [*errors, lowest]
-        return errors
-
-    return Race(
-        lambda: selection.IntervalPLS(max_intervals=3).fit(X, y).trace_["search_error"],
-        {"ikpls loop": loop},
-    )
+    model, table = through(interface, PLS(5), X)
+    ours = partial(selection.selectivity_ratio, model.fit(table, y), table)
+    return Race(ours, {"numpy": partial(loops.selectivity, X, PLS(5).fit(X, y).coef_)})
 
 
-def stability():
-    X, y = spectra("gasoline")
-
-    def loop():
-        votes = np.zeros(X.shape[1])
-        for train, _ in MonteCarlo(100, test_size=0.5).split(X):
-            votes += abs(linear_model.LassoLars(1e-3).fit(X[train], y[train]).coef_) > 1e-10
-        return votes / 100
-
-    return Race(
-        lambda: selection.StabilitySelection(Lasso(1e-3)).fit(X, y).scores_,
-        {"scikit-learn loop": loop},
-    )
-
-
-def uve():
-    X, y = spectra("gasoline")
-
-    def loop():
-        padded = np.hstack([X, 1e-7 * np.random.default_rng(0).normal(size=X.shape)])
-        b = np.array(
-            [ikpls(padded[rows], y[rows], 5).B[-1, :401, 0] for rows, _ in KFold(60).split(X)]
-        )
-        return abs(b.mean(axis=0)) / b.std(axis=0, ddof=1)
-
-    return Race(lambda: selection.UVE(PLS(5)).fit(X, y).scores_, {"ikpls loop": loop}, 1e-3)
-
-
-def alone(selector, data):
-    return Race(partial(selector.fit, *spectra(data)), {})
-
-
-class RankingPLS(PLSRegression):
-    def fit(self, X, y):
-        self.ranks_ = super().fit(X, y).coef_[0] * X.std(axis=0)
-        return self
-
-
-FORWARD = feature_selection.SequentialFeatureSelector(
-    linear_model.LinearRegression(),
-    n_features_to_select=10,
-    cv=KFold(10),
-    scoring="neg_mean_squared_error",
-)
-K_BEST = feature_selection.SelectKBest(feature_selection.f_regression, k=20)
-RFE = feature_selection.RFE(
-    RankingPLS(5, scale=False), n_features_to_select=10, step=10, importance_getter="ranks_"
-)
+SELECTORS = {
+    "Univariate": univariate,
+    "Stepwise, forward by cross-validation": stepwise_cv,
+    "Stepwise, forward by BIC": stepwise_bic,
+    "BestSubset of two": best_pair,
+    "RecursiveElimination, PLS(5)": elimination,
+    "ByImportance, VIP of PLS(5)": by_vip,
+    "Significance, PLS(5)": significance,
+    "IntervalPLS, 3 of 20": intervals,
+    "StabilitySelection, one penalty": lasso_stability,
+    "StabilitySelection, first ten to enter": entry_stability,
+    "UVE, PLS(5)": uve,
+    "CARS, PLS(5)": cars,
+}
 JOBS = [
+    *all_over("lasso_path", partial(path, 1.0), interfaces=TABLES),
+    *all_over("lasso_path, elastic net", partial(path, 0.5), interfaces=TABLES, quick=False),
     *(
-        Job("lasso_path", data, partial(path, data), data == "gasoline")
-        for data in ("gasoline", *LARGE)
+        job
+        for kind in (Lasso, ElasticNet)
+        for name, race in (("one fit", one_fit), ("10 folds", folds))
+        for job in all_over(f"{kind.__name__}, {name}", partial(race, kind))
     ),
-    Job("lasso_path, elastic net", "gasoline", partial(path, "gasoline", 0.5)),
-    Job("Tuned(Lasso)", "gasoline", tuned_lasso),
-    *(
-        Job(
-            f"Univariate, {interface}",
-            data,
-            partial(selectors, selection.Univariate(20), K_BEST, data, interface),
-        )
-        for data, interface in everywhere("gasoline")
-    ),
-    Job(
-        "Stepwise, 10 by cross-validation",
-        "gasoline",
-        partial(selectors, selection.Stepwise(criterion="cv", n_variables=10), FORWARD, "gasoline"),
-    ),
-    Job("Stepwise, backward by AIC", "41 of gasoline", stepwise),
+    *all_over("Tuned(Lasso)", tuned_lasso, quick=False),
+    *(job for name, one in SELECTORS.items() for job in all_over(name, partial(selecting, one))),
+    Job("Stepwise, backward by AIC", "41 of gasoline", backward),
     *(
         Job(
             "best_subsets, every size",
-            f"gasoline, 30 wavelengths {2 * k} nm apart",
-            partial(subsets, k),
+            f"gasoline, {count} wavelengths {2 * step} nm apart",
+            partial(subsets, count, step),
         )
-        for k in (1, 7, 13)
+        for count, step in ((30, 1), (30, 7), (30, 13), (40, 10))
     ),
-    Job(
-        "RecursiveElimination, PLS(5)",
-        "gasoline",
-        partial(
-            selectors,
-            selection.RecursiveElimination(PLS(5), n_variables=10, step=10),
-            RFE,
-            "gasoline",
-        ),
-        quick=True,
-    ),
-    Job("permutation_importance", "gasoline", scrambling),
-    *(
-        Job("IntervalPLS, 3 of 20", data, partial(interval_pls, data))
-        for data in ("gasoline", *LARGE)
-    ),
-    Job("StabilitySelection", "gasoline", stability, quick=True),
-    Job("UVE", "gasoline", uve, quick=True),
-    *(
-        Job(type(selector).__name__, data, partial(alone, selector, data))
-        for selector in (selection.ByImportance(), selection.Significance(), selection.CARS())
-        for data in ("gasoline", *LARGE[:2])
-    ),
+    *all_over("permutation_importance", scrambling, quick=False),
+    *all_over("selectivity_ratio", selectivity),
 ]
