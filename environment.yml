@@ -14,6 +14,7 @@ dependencies:
   - pandas>=2.2
   - scikit-learn>=1.7
   - scipy>=1.17
+  - threadpoolctl>=3.5
   - tqdm>=4.66
   # The notebooks
   - ipykernel>=6.29

@@ -1,13 +1,17 @@
 """Long jobs: cut to a memory budget, shared among cores, and shown as one progress bar."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
+from functools import cache
+from itertools import chain
 from math import ceil
 from time import monotonic
 from typing import Any, TypeVar
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
+from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
 
@@ -22,6 +26,7 @@ np.empty(4_000_000)
 
 # Only the outermost loop of a nested job shows a bar.
 _inside_job: ContextVar[bool] = ContextVar("inside_job", default=False)
+_thread_pools = cache(ThreadpoolController)  # finding them takes milliseconds
 
 
 def pieces(n_items: int, numbers_each: int, budget: int | None = None) -> list[slice]:
@@ -36,14 +41,21 @@ def run(
     """Call `function` on each job, in order. The results do not depend on `n_jobs`."""
     if len(jobs) == 1:
         return [function(jobs[0])]
-    if (workers := effective_n_jobs(n_jobs)) == 1:
-        results = (_call(function, job) for job in jobs)
-    else:
-        # Jobs that travel together share one copy of their data, and whatever is cached on it.
-        runs = pieces(len(jobs), 1, ceil(len(jobs) / (RUNS_EACH * workers)))
-        calls = (delayed(_call_each)(function, jobs[piece]) for piece in runs)
-        results = (one for done in Parallel(n_jobs, return_as="generator")(calls) for one in done)
-    return list(progress(results, len(jobs), description))
+    results: Iterable[T]
+    with one_thread():
+        if (workers := effective_n_jobs(n_jobs)) == 1:
+            results = (_call(function, job) for job in jobs)
+        else:
+            # Jobs that travel together share one copy of their data, and whatever is cached on it.
+            runs = pieces(len(jobs), 1, ceil(len(jobs) / (RUNS_EACH * workers)))
+            calls = (delayed(_call_each)(function, jobs[piece]) for piece in runs)
+            results = chain.from_iterable(Parallel(n_jobs, return_as="generator")(calls))
+        return list(progress(results, len(jobs), description))
+
+
+def one_thread() -> AbstractContextManager[Any]:
+    """Keep BLAS to one thread, since their number changes the last digit of a matrix product."""
+    return nullcontext() if _inside_job.get() else _thread_pools().limit(limits=1, user_api="blas")
 
 
 def progress(steps: Iterable[T], total: int, description: str) -> Iterator[T]:
@@ -58,7 +70,8 @@ def progress(steps: Iterable[T], total: int, description: str) -> Iterator[T]:
 
 
 def _call_each(function: Callable[[Any], T], jobs: Sequence[Any]) -> list[T]:
-    return [_call(function, job) for job in jobs]
+    with one_thread():
+        return [_call(function, job) for job in jobs]
 
 
 def _call(function: Callable[[Any], T], job: Any) -> T:

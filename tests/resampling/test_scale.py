@@ -11,9 +11,11 @@ from dask.distributed import Client
 from jupyter_client.manager import start_new_kernel
 from numpy.testing import assert_array_equal
 from sklearn.pipeline import make_pipeline
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from chemlib.genetic import GeneticSelector
 from chemlib.models import PLS, KNNClassifier, Ridge
+from chemlib.preprocessing import MSC
 from chemlib.resampling import (
     LeaveOneOut,
     Tuned,
@@ -95,3 +97,13 @@ def test_the_models_import_nothing_heavy_beyond_scikit_learn():
     )
     added = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "chemlib" in added and not added & {"matplotlib", "IPython", "tqdm", "openpyxl", "bs4"}
+
+
+def test_n_jobs_changes_no_digit_when_blas_has_several_threads(rng):
+    X, y = rng.normal(size=(600, 400)), rng.normal(size=600)
+    model = make_pipeline(MSC(), Ridge())
+    with threadpool_limits(2, "blas"):
+        one, two = (cross_validate(model, X, y, cv=3, n_jobs=k).predictions for k in (1, 2))
+        threads = {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+    assert_array_equal(one, two)
+    assert threads == {2}  # the user's setting is back
