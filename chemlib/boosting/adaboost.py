@@ -19,7 +19,7 @@ from chemlib.trees.growing import ClassGrower, Grower
 from chemlib.trees.splits import heaviest
 from chemlib.trees.structure import Trees
 
-from .classifier import ReweightingClassifier, no_learner_beats_chance
+from .classifier import ReweightingClassifier, refuse_to_guess
 
 Learn = Callable[[Array], tuple[Any, Array]]
 
@@ -63,7 +63,8 @@ class AdaBoost(ReweightingClassifier):
     :math:`f_r = \pm 1`; for more (SAMME), a class's score is the sum of its votes.
 
     Boosting stops after a learner that makes no error, whose vote is large but finite, or before
-    one that is no better than chance. If that is the first, `fit` raises an error. Text columns
+    one that is no better than chance. If that is the first, `fit` raises an error; but as one of
+    the many fits of a resampling or a search, it gives every class the same score. Text columns
     are read as by `TreeClassifier`. See chapters 14 and 15.
 
     Parameters
@@ -136,7 +137,8 @@ class AdaBoost(ReweightingClassifier):
 
         rounds = list(islice(adaboost(learn, y, weights, G, self._rate), self._n_stages))
         if not rounds:
-            raise no_learner_beats_chance()
+            refuse_to_guess()
+            rounds = [(learn(weights / weights.sum())[0], 1 - 1 / G, 0.0)]
         learners, *figures = zip(*rounds, strict=True)
         errors, alphas = np.array(figures)
         self._members = [] if is_tree else list(learners)
@@ -188,7 +190,7 @@ class AdaBoost(ReweightingClassifier):
         return super()._log_weights(F, y) if len(F) == 1 else -2 * F[y, np.arange(len(y))][None]
 
     def _margins(self, F: Array, y: Array, n_rounds: int) -> Array:
-        return super()._margins(F, y, n_rounds) / self._record["alpha"][:n_rounds].sum()
+        return super()._margins(F, y, n_rounds) / (self._record["alpha"][:n_rounds].sum() or 1)
 
     def _gains(self) -> tuple[Array, Array]:
         alphas = self._record["alpha"]

@@ -24,7 +24,7 @@ from .classifier import (
     ReweightingClassifier,
     class_indicators,
     class_probabilities,
-    no_learner_beats_chance,
+    refuse_to_guess,
 )
 from .losses import LogLoss
 
@@ -105,7 +105,7 @@ class AdditiveBooster(ReweightingClassifier):
         grow = partial(_grow, Grower(Columns(X), weights, tree.limits(X.shape[1])))
         trees, self._record = self._boost(grow, Y, weights)
         if np.abs(trees[0].value).max() < 1e-12:
-            raise no_learner_beats_chance()
+            refuse_to_guess()
         self._trees, self._start, self.n_estimators_ = (
             Trees.join(trees),
             np.zeros(len(Y)),

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from chemlib._checks import Array, Classifier, as_classes, as_weights, check_aligned, count_rows
+from chemlib._work import _inside_job
 from chemlib.trees.splits import first_best
 
 from .base import Booster
@@ -30,12 +31,17 @@ def class_indicators(y: Array, n_classes: int) -> Array:
     return 1.0 * (y == (np.arange(n_classes)[:, None] if n_classes > 2 else [[1]]))
 
 
-def no_learner_beats_chance() -> ValueError:
-    """The error of a booster whose first round has nothing to add."""
-    return ValueError(
-        "No weak learner beats chance on these samples, so there is nothing to boost. If the "
-        "classes differ only in a combination of variables, try a larger max_depth."
-    )
+def refuse_to_guess() -> None:
+    """Raise the error of a booster whose first round has nothing to add, if it is a fit on its own.
+
+    One of the many fits of a longer job guesses instead. That is a true result for its shuffle,
+    fold or subset of variables, and no reason to lose the others.
+    """
+    if not _inside_job.get():
+        raise ValueError(
+            "No weak learner beats chance on these samples, so there is nothing to boost. If the "
+            "classes differ only in a combination of variables, try a larger max_depth."
+        )
 
 
 class BoostedClassifier(Booster, Classifier):

@@ -14,6 +14,7 @@ from chemlib._checks import Array, Classifier, Regressor, Seed, as_groups, check
 from chemlib._work import pieces, run
 from chemlib.resampling import Bootstrap, fit
 from chemlib.resampling.data import Data
+from chemlib.resampling.losses import as_error, losses_of
 
 from .base import TableModel
 from .cart import Tree, TreeClassifier, TreeRegressor
@@ -130,12 +131,11 @@ class Bagging(TableModel):
                 yield 1.0 * (member.predict(X)[:, None] == self.classes_)
 
     def _judge(self, predictions: Iterator[Array], counts: Array, y: Array, weights: Array) -> None:
-        curve = []
+        data, curve = Data(None, y, classes=self.classes_ if is_classifier(self) else None), []
         for means in out_of_bag_means(predictions, counts):
-            judged = ~np.isnan(means[:, 0])
-            error = self._error(means[judged], y[judged], weights[judged]) if judged.any() else None
-            curve.append(error)
-        if not judged.any():
+            judged = np.flatnonzero(~np.isnan(means[:, 0]))
+            curve.append(_error(means[judged], data, judged, weights) if len(judged) else None)
+        if not len(judged):
             raise ValueError("No sample was left out of any bootstrap sample: raise n_estimators.")
         self.oob_curve_ = pd.Series(curve, pd.RangeIndex(1, len(curve) + 1, name="n_estimators"))
         self.oob_curve_.name, self.oob_error_ = "out-of-bag error", float(self.oob_curve_.iloc[-1])
@@ -144,12 +144,6 @@ class Bagging(TableModel):
         else:
             self.oob_prediction_ = means.reshape(y.shape)
             self.oob_score_ = r2_score(y[judged], means[judged], sample_weight=weights[judged])
-
-    def _error(self, means: Array, y: Array, weights: Array) -> float:
-        if is_classifier(self):
-            return np.average(means.round(14).argmax(axis=1) != y, weights=weights)
-        squares = (means - y.reshape(means.shape)) ** 2
-        return np.sqrt(np.average(squares.mean(axis=1), weights=weights))
 
     def _as_sum(self) -> tuple[Any, float] | None:
         return None if self._members else (0, 1 / len(self._trees))
@@ -258,6 +252,13 @@ class BaggingRegressor(Bagging, Regressor):
     def predict(self, X: Any) -> Array:
         """The members' mean prediction for each row of `X`."""
         return self._mean_prediction(X).reshape(-1, *self._response_shape)
+
+
+def _error(means: Array, data: Data, rows: Array, weights: Array) -> float:
+    if data.classes is not None:
+        means = means.round(14).argmax(axis=1, keepdims=True)
+    losses = losses_of(means[:, None], data, rows).mean(axis=(1, 2))
+    return as_error(losses @ weights[rows] / weights[rows].sum(), data)
 
 
 def _grow(tree: Tree, columns: Columns, Y: Array, weights: Array, job: Any) -> Any:

@@ -43,6 +43,14 @@ class Indicators(NamedTuple):
     threshold: Array  # (p,)
 
 
+class Strips(NamedTuple):
+    """Each variable's range, cut into K strips."""
+
+    cell: Array  # (n, p): each value's strip, as a position in a (p, K) table
+    has_cuts: Array  # (p, K): whether the strip holds more than one value
+    ones: Array  # one for each value
+
+
 @dataclass(frozen=True)
 class Bins:
     """The variables that have few distinct values, with a cut just above each value."""
@@ -81,6 +89,7 @@ class Columns:
             self.ranks[piece].ravel()[order] = steps.cumsum(axis=1, dtype=np.uint32).ravel()
         self.n_values = self.ranks.max(axis=1).astype(int) + 1
         self.n_indicators = np.count_nonzero(self.n_values <= 2)
+        self.n_strips = int(1.5 * n**0.5)
         self.rank_bits = int(self.n_values.max()).bit_length()
 
     @cached_property
@@ -111,6 +120,19 @@ class Columns:
         is_low, column = np.ones((len(self.X), len(two) + 1)), np.full(len(self.ranks), len(two))
         is_low[:, :-1], column[two] = self.ranks[two].T == 0, np.arange(len(two))
         return Indicators(is_low, column, halfway(self.X.min(axis=0), self.X.max(axis=0)))
+
+    @cached_property
+    def strips(self) -> Strips:
+        """Strips are narrowest at the ends, where a few samples can make a large gain."""
+        (p, n), K = self.ranks.shape, self.n_strips
+        places = (n * (1 - np.cos(np.pi * np.arange(K) / K)) / 2).astype(int)
+        first_rank = np.sort(self.ranks.astype(np.uint32), axis=1)[:, places]
+        first_rank[:, 1:] += first_rank[:, 1:] == first_rank[:, :-1]  # a common value stands alone
+        widths = np.diff(first_rank, append=self.n_values[:, None])
+        cells = np.arange(p * K, dtype=np.int32)
+        cell_of_rank, starts = cells.repeat(widths.ravel()), self.n_values.cumsum() - self.n_values
+        cell = np.ascontiguousarray(cell_of_rank.take(self.ranks + starts[:, None]).T)
+        return Strips(cell, widths > 1, np.ones(n * p, np.int64))
 
     @cached_property
     def words(self) -> Words | None:

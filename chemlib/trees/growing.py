@@ -94,12 +94,13 @@ class Grower:
         room = min(T * 2 ** min(max_depth + 1, 32), 2 * len(samples.row))
         left, variable, threshold = np.arange(room), np.zeros(room, int), np.full(room, np.inf)
         gain, nodes, size = np.zeros(room), self._roots, T
-        at, leaf = self.tree, np.empty(len(v), int)
+        at, leaf, weeded = self.tree, np.empty(len(v), int), False
         growing: slice | Array = slice(None)  # the samples that have not yet reached a leaf
 
         for depth in range(1, max_depth + 1):
             splits = self._search.best_splits(samples, at_roots=depth == 1)
-            found = self._worth_making(splits.gain[: len(nodes)], samples).nonzero()[0]
+            gains = splits.gain[: len(nodes)]
+            found = (gains > 0 if weeded else self._worth_making(gains, samples)).nonzero()[0]
             parents, nodes = nodes[found], np.arange(size, size + 2 * len(found))
             gain[parents], variable[parents], threshold[parents] = (a[found] for a in splits)
             left[parents], size = nodes[::2], size + len(nodes)
@@ -108,7 +109,7 @@ class Grower:
                 break
 
             samples = samples.moved_to(at, nodes)
-            if depth > SHALLOW or self.limits.n_candidates:
+            if weeded := depth > SHALLOW or self.limits.n_candidates is not None:
                 divisible = samples.divisible(self._min_size)
                 divisible[len(nodes) :] = False
                 (samples, kept), nodes = samples.in_nodes(divisible), nodes[divisible[: len(nodes)]]

@@ -18,17 +18,13 @@ def indicator_gains(
 
     A sparse matrix with each node's terms in a row, times the indicators, gives every sum at once.
     """
-    n, width = indicators.is_low.shape
-    terms = samples.terms()
-    sums = np.array(
-        [
-            csr_array((term, samples.row, samples.edges), (samples.n_nodes, n)) @ indicators.is_low
-            for term in terms
-        ]
-    )
-    cells = indicators.column.take(candidates) + np.arange(0, sums[0].size, width)
-    left = sums.reshape(len(terms), -1).take(cells, axis=1)
-    return gains_from_sums(left, sums[:, None, :, -1].copy(), len(samples.z), min_leaf)
+    (n, width), L = indicators.is_low.shape, samples.n_nodes
+    cells, left, total = indicators.column.take(candidates) + width * np.arange(L), [], []
+    for term in samples.terms():
+        sums = csr_array((term, samples.row, samples.edges), (L, n)) @ indicators.is_low
+        left.append(sums.take(cells))
+        total.append(sums[:, -1])
+    return gains_from_sums(np.array(left), np.array(total)[:, None], len(samples.z), min_leaf)
 
 
 def indicators_cost(columns: Columns, samples: Samples, m: int) -> float:

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from chemlib._checks import Array
+from chemlib._work import CACHE
 
 from .columns import Columns
 from .samples import Samples
-from .structure import CACHE
 
 
 class Block(NamedTuple):
@@ -35,7 +35,7 @@ class Run:
         self.node, self.rows = samples.node[self.part] - first, samples.row[self.part]
         self.copies = None if samples.unweighted else samples.copies[self.part]
         self.candidates = candidates.take(np.arange(first, last), axis=1, mode="clip")
-        self.n_blocks = round(len(candidates) * len(self.rows) / _cells_in_block(samples)) or 1
+        self.cells_in_block = _cells_in_block(samples)
 
     def blocks(self, columns: Columns, min_leaf: int, every_column: bool) -> Iterator[Block]:
         """Sort by each candidate. With `every_column`, those are all the columns, in their order.
@@ -51,7 +51,8 @@ class Run:
         least = min_leaf if self.copies is None else 1
         leaves_enough = (place >= least - 1) & (place < (self.sizes - least).repeat(self.sizes))
 
-        step = -(-len(self.candidates) // self.n_blocks)
+        n_blocks = round(len(self.candidates) * len(self.rows) / self.cells_in_block) or 1
+        step = -(-len(self.candidates) // n_blocks)
         for some in (slice(j, j + step) for j in range(0, len(self.candidates), step)):
             keys: Array = self._ranks(columns, some, every_column).astype(kind, copy=False)
             keys <<= place_bits
@@ -80,13 +81,16 @@ class Run:
         return (so_far >= fewest) & (so_far <= most)
 
 
-def runs(samples: Samples, candidates: Array) -> Iterator[Run]:
-    """Cut the nodes into runs that each make about one block, unless a single node makes more."""
+def runs(samples: Samples, candidates: Array, large: float) -> Iterator[Run]:
+    """Cut the nodes into runs of about one block each. A node of `large` samples is run alone."""
     places = max(1, _cells_in_block(samples) // len(candidates))
     breaks = []
-    if len(samples.row) > places:
-        number = samples.edges[:-1] // places
-        breaks = ((number[1:] > number[:-1]).nonzero()[0] + 1).tolist()
+    if len(samples.row) > min(places, large):
+        number, alone = (
+            samples.edges[:-1] // places,
+            samples.edges[1:] - samples.edges[:-1] >= large,
+        )
+        breaks = (((number[1:] > number[:-1]) | alone[1:] | alone[:-1]).nonzero()[0] + 1).tolist()
     for first, last in pairwise([0, *breaks, samples.n_nodes]):
         yield Run(samples, candidates, first, last)
 

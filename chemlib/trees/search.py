@@ -1,7 +1,7 @@
 """The one split search: which variables each node may try, and by which way they are tried.
 
-Sorting always serves. Histograms and indicators give the same splits, and are used where they are
-quicker. Their costs were measured, and are counted in units of sorting one value of one sample.
+Sorting always serves. Histograms, indicators and screening give the same splits, and are used where
+they are quicker. Their costs were measured, in units of sorting one value of one sample.
 """
 
 import numpy as np
@@ -13,6 +13,7 @@ from .dealing import Hands
 from .indicators import indicator_gains, indicators_cost
 from .runs import runs
 from .samples import Samples
+from .screening import could_be_best, smallest_to_screen
 from .sorting import SortedRuns, splits_by_sorting
 from .splits import TIE, Splits, best_of
 from .tallying import Histograms, splits_by_tallying, tallying_cost
@@ -95,15 +96,27 @@ class Search:
 
     def _by_sorting(self, samples: Samples, candidates: Array, remember: bool = False) -> Splits:
         """Sort each node by its own (m, nodes) candidates, or all by the same (m, 1)."""
-        every_column = self._rng is None and len(candidates) == len(self._variables)
-        sorted_runs: SortedRuns = (
-            (run, run.blocks(self.columns, self.min_leaf, every_column))
-            for run in runs(samples, candidates)
-        )
-        if remember:
-            self._sorted_roots = self._sorted_roots or [(r, list(b)) for r, b in sorted_runs]
-            sorted_runs = self._sorted_roots
+        large = smallest_to_screen(self.columns, samples, len(candidates))
+        sorted_runs: SortedRuns
+        if remember and len(samples.row) < 2 * large * samples.n_nodes:  # it halves the cost
+            sorted_runs = self._sorted_roots = self._sorted_roots or [
+                (run, list(blocks)) for run, blocks in self._sorted(samples, candidates, np.inf)
+            ]
+        else:
+            sorted_runs = self._sorted(samples, candidates, large)
         return splits_by_sorting(self.columns.X, samples, sorted_runs)
+
+    def _sorted(self, samples: Samples, candidates: Array, large: float) -> SortedRuns:
+        """Sort the nodes run by run. One of `large` samples is screened first."""
+        for run in runs(samples, candidates, large):
+            if run.sizes[0] >= large:
+                node = run.rows, samples.v[run.part], samples.z[0, run.part]
+                kept = could_be_best(
+                    self.columns.strips, *node, self.min_leaf, run.candidates[:, 0]
+                )
+                run.candidates = run.candidates[kept]
+            every_column = self._rng is None and len(run.candidates) == len(self._variables)
+            yield run, run.blocks(self.columns, self.min_leaf, every_column)
 
 
 def quickest_way(columns: Columns, samples: Samples, m: int | None) -> str:

@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from chemlib._checks import Array
-
-CACHE = 2**15  # numbers in an array that is to stay in the processor's cache
+from chemlib._work import CACHE
 
 
 @dataclass(slots=True)
@@ -51,6 +50,10 @@ class Trees:
 
     def leaves(self, X: Array, trees: slice = slice(None), rows: Array | None = None) -> Array:
         """The (T, n) leaves that the rows of `X` reach; or only some `rows`, (T, h), for each."""
+        if rows is None and self.depth <= 4 and len(X) > 500 * 2**self.depth:
+            X = self._laid_out(X)
+            if X.flags.f_contiguous:
+                return np.array([self._ask_all(X, root) for root in self.roots[trees]])
         nodes, rows = np.broadcast_arrays(
             self.roots[trees, None], np.arange(len(X)) if rows is None else rows
         )
@@ -117,6 +120,17 @@ class Trees:
             threshold=np.where(cut, np.inf, self.threshold),
             gain=np.where(cut, 0, self.gain),
         ).only(slice(None))
+
+    def _ask_all(self, X: Array, root: int) -> Array:
+        """The leaves of one small tree. It is quickest to ask many rows all of its questions."""
+        nodes, place = [root], np.zeros(len(X), np.uint8)  # each row's place in the list of nodes
+        for here, node in enumerate(nodes):
+            if self.threshold[node] < np.inf:
+                goes_right = X[:, self.variable[node]] > self.threshold[node]
+                step = goes_right.view(np.uint8) + (len(nodes) - here)
+                place += step * (place == here).view(np.uint8)
+                nodes += [self.left[node], self.left[node] + 1]
+        return np.array(nodes).take(place)
 
     def _laid_out(self, X: Array) -> Array:
         """X is quickest to read column by column, but a few questions do not repay a copy."""

@@ -3,8 +3,9 @@
 import numpy as np
 
 from chemlib._checks import Array
+from chemlib._work import CACHE
 
-from .structure import CACHE, Trees, descend
+from .structure import Trees, descend
 
 
 def sweep(trees: Trees, X: Array, j: int, grid: Array) -> Array:

@@ -10,7 +10,8 @@ from sklearn.base import clone
 from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
 
 from chemlib import boosting
-from chemlib.resampling import LeaveOneOut, Tuned, cross_validate
+from chemlib.resampling import LeaveGroupOut, LeaveOneOut, Tuned, cross_validate
+from chemlib.validation import permutation_test
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -36,6 +37,18 @@ def test_stumps_cannot_learn_xor(kind):
     with pytest.raises(ValueError, match="No weak learner beats chance"):
         kind().fit(X, y)
     assert kind(max_depth=2).fit(X, y).predict(X).tolist() == y
+
+
+@pytest.mark.parametrize("kind", REWEIGHTING)
+def test_a_fold_or_a_shuffle_with_nothing_to_learn_guesses(kind):
+    X, y = np.tile([[0, 0], [0, 1], [1, 0], [1, 1]], (2, 1)), np.tile([0, 1, 1, 0], 2)
+    result = cross_validate(kind(), X, y, cv=LeaveGroupOut(), groups=np.arange(8) // 4)
+    assert result.error == 0.5
+    assert_allclose(result.probabilities, 0.5)
+    test = permutation_test(kind(n_estimators=3), X[:, :1], X[:, 0], cv=2, n_permutations=19)
+    assert test.p_value < 0.3
+    with pytest.raises(ValueError, match="No weak learner beats chance"):
+        kind().fit(X, y)
 
 
 @pytest.mark.parametrize("kind", CLASSIFIERS)

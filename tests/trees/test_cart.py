@@ -1,5 +1,7 @@
 """Trees against scikit-learn, rpart and brute force."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from chemlib.datasets import load_wage
-from chemlib.trees import TreeClassifier, TreeRegressor
+from chemlib.trees import TreeClassifier, TreeRegressor, search
 
 LIMITS = [
     {"max_depth": 3},
@@ -132,6 +134,34 @@ def test_equal_weights_take_a_short_cut_to_the_same_tree(seed, min_leaf):
     tree = TreeRegressor(min_samples_leaf=min_leaf)
     plain, halved = (tree.fit(X, y, v).nodes_.drop(columns="weight") for v in (None, [0.5] * 60))
     pd.testing.assert_frame_equal(plain, halved)
+
+
+@given(st.integers(0, 9999), st.integers(2, 200), st.integers(1, 6), st.sampled_from([1, 3, 10**9]))
+def test_screening_never_loses_the_best_split(seed, n, min_leaf, most_copies):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, 1)) + rng.normal(0, rng.choice([0.02, 1]), (n, 12))
+    X = np.column_stack([X[:, :4], X[:, 4:8].round(1), X[:, 8:].clip(0), -X[:, 0], np.ones(n)])
+    y = rng.choice([X[:, 5] + rng.standard_t(2, n), rng.integers(2, size=n), np.sin(9 * X[:, 9])])
+    v, tables = rng.integers(most_copies, size=n) + 1, []
+    for large in 2, np.inf:
+        with patch.object(search, "smallest_to_screen", return_value=large):
+            tables.append(TreeRegressor(4, min_samples_leaf=min_leaf).fit(X, y, v).nodes_)
+    pd.testing.assert_frame_equal(*tables)
+
+
+def test_screening_rules_out_most_variables_of_tall_data(rng):
+    X = rng.normal(size=(5000, 40)).astype(np.float32).astype(float)
+    y = np.sin(X[:, :3]).sum(axis=1) + rng.normal(size=5000)
+    with patch.object(search, "could_be_best", wraps=search.could_be_best) as screen:
+        ours = TreeRegressor(3).fit(X, y)
+    assert search.could_be_best(*screen.call_args_list[0].args).sum() <= 3
+    assert_allclose(ours.predict(X), DecisionTreeRegressor(max_depth=3).fit(X, y).predict(X))
+
+
+def test_many_rows_reach_the_leaves_that_a_few_do(rng):
+    (X, y), new = simulated(rng), np.asfortranarray(simulated(rng, 9000)[0])
+    tree = TreeRegressor(4, min_samples_leaf=40).fit(X, y)
+    assert_array_equal(tree.apply(new), np.concatenate([tree.apply(x) for x in np.split(new, 20)]))
 
 
 def test_a_split_that_gains_nothing_can_open_the_way():
