@@ -69,7 +69,7 @@ class Genome:
 
     def variables(self, genes: Array) -> Array:
         """The mask of variables that each bit string stands for."""
-        return np.where(self.gene_of < 0, self.included, genes[..., self.gene_of])
+        return np.where(self.gene_of < 0, self.included, genes.take(self.gene_of, axis=-1))
 
     def first_generation(self, count: int, rng: Generator) -> Array:
         """Random bit strings, of sizes spread evenly over the smaller ones allowed."""

@@ -47,8 +47,11 @@ class ActiveSet:
     def refactor(self, ridge: Array) -> None:
         """Change λ₂."""
         self.ridge = ridge
-        for fit in self.sizes.nonzero()[0]:
-            self._refactor(fit)
+        for fit, k in enumerate(self.sizes.tolist()):
+            vectors = self._vectors[fit, :k]
+            system = self.products.with_members(vectors, vectors, self.members[fit, :k])
+            system.flat[:: k + 1] += ridge[fit, 0]
+            self._factors[fit, :k, :k] = _cholesky(system)
 
     def _add(self, fit: int, j: int, sign: float) -> None:
         """Bring variable `j` into use, unless the others can already stand in for it."""
@@ -66,22 +69,16 @@ class ActiveSet:
                 self._widen()
 
     def _drop(self, fit: int, slot: int) -> None:
-        """Take a variable out of use. The last one moves into its place."""
-        last = self.sizes[fit] = self.sizes[fit] - 1
-        for slots in self.members, self.signs, self.b, self._vectors:
-            slots[fit, slot] = slots[fit, last]
-        self.signs[fit, last] = self.b[fit, last] = self._factors[fit, last] = 0
-        self._factors[fit, last, last] = 1
-        self._refactor(fit)
-
-    def _refactor(self, fit: int) -> None:
-        k = int(self.sizes[fit])
-        members, vectors = self.members[fit, :k], self._vectors[fit, :k]
-        system = self.products.with_members(vectors, vectors, members)
-        system.flat[:: k + 1] += self.ridge[fit, 0]
-        self._factors[fit, :k, :k] = dpotrf(system.T, overwrite_a=True)[0].T
-        self.free[fit] = True
-        self.free[fit, members] = False
+        """Take a variable out of use. Those after it move up, and only their factor changes."""
+        k = self.sizes[fit] = int(self.sizes[fit]) - 1
+        factor, later = self._factors[fit], slice(slot + 1, k + 1)
+        corner = factor[later, slot : k + 1]
+        factor[slot:k, slot:k] = _cholesky(corner.dot(corner.T))
+        for slots in self.members, self.signs, self.b, self._vectors, self._factors[..., :slot]:
+            slots[fit, slot:k] = slots[fit, later]
+        self.signs[fit, k] = self.b[fit, k] = factor[k] = 0
+        factor[k, k], self.free[fit] = 1, True
+        self.free[fit, self.members[fit, :k]] = False
 
     def _widen(self) -> None:
         old = self.b.shape[1]
@@ -94,6 +91,11 @@ class ActiveSet:
         diagonal(factors)[:] = 1
         factors[:, :old, :old] = self._factors
         self._factors = factors
+
+
+def _cholesky(system: Array) -> Array:
+    """The lower triangular factor, without numpy's checks, which cost more than it does."""
+    return dpotrf(system.T, overwrite_a=True)[0].T if len(system) else system
 
 
 class FromColumns:
@@ -142,12 +144,13 @@ class FromScatter:
 Products = FromColumns | FromScatter
 
 
-def products_of(batch: Batch) -> Products:
-    """The cheaper way to XᵀX for the shape of these data."""
-    _, _, n, p = batch.shape
-    return FromScatter(batch) if p < n else FromColumns(batch)
+def products_of(batch: Batch, n_members: int | None = None) -> Products:
+    """The cheaper way to XᵀX, for paths that go to the end or only as far as `n_members`."""
+    n, p = np.count_nonzero(batch.weights[0]), batch.shape[3]
+    is_short = n_members is not None and 10 * n_members < p
+    return FromColumns(batch) if p >= n or is_short else FromScatter(batch)
 
 
 def numbers_per_path(n: int, p: int, n_members: int) -> int:
-    """Roughly how much memory one fit's path takes."""
-    return (p + n // 2) * p * (p < n) + 12 * p + n_members * (min(n, p) + 3 * n_members)
+    """Roughly how much memory one fit's path takes, whichever way it comes by XᵀX."""
+    return p * p * (p < n) + 12 * p + n_members * (2 * min(n, 10 * p) + 3 * n_members)

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 
 from chemlib._checks import Array, Seed, check_integer
 from chemlib.resampling import MonteCarlo
@@ -15,7 +14,7 @@ from chemlib.resampling.rules import lowest
 from chemlib.resampling.tasks import Coefficients
 
 from .base import Selector
-from .scoring import SubsetScorer, fitted_model
+from .scoring import SubsetScorer, chosen_model
 
 
 def compete(model: Any, data: Data, resamples: Resamples, rng: np.random.Generator) -> Array:
@@ -90,7 +89,7 @@ class CARS(Selector):
         )
         stratify = data.classes is not None
         samples = plan(MonteCarlo(rounds, test_size=0.2, stratify=stratify, random_state=rng), data)
-        model = clone(fitted_model(self.model, data, self.random_state))
+        model = chosen_model(self.model, data, self.random_state)
         subsets = compete(model, data, samples, rng)
         errors = SubsetScorer(self.model, data, self.cv, self.random_state)(subsets)
         choice = -1 - lowest(errors[::-1])

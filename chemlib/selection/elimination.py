@@ -11,12 +11,15 @@ from chemlib._checks import Array, Seed, check_integer, check_number
 from chemlib._work import run
 from chemlib.resampling import fit
 from chemlib.resampling.data import Data
+from chemlib.resampling.engine import refit
 from chemlib.resampling.losses import as_error, held_out_errors
 from chemlib.resampling.plan import Resamples, plan
+from chemlib.resampling.routes import is_one_batch
 from chemlib.resampling.rules import lowest
+from chemlib.resampling.tasks import Coefficients
 
 from .base import Selector, check_count
-from .importance import importances
+from .importance import importances, standardised
 from .scoring import fitted_model
 
 
@@ -25,11 +28,20 @@ def eliminate(model: Any, measure: str, sizes: list[int], random_state: Seed, da
     subsets = np.zeros((len(sizes), data.X.shape[1]), bool)
     subsets[0] = True
     for before, after, size in zip(subsets, subsets[1:], sizes[1:], strict=False):
-        part = data.with_columns(before)
-        fitted = fit(clone(model), part.X, part.target, groups=part.groups)
-        ranking = (-importances(measure, fitted, part, random_state)).argsort(kind="stable")
+        ranking = (-_importances(model, measure, random_state, data, before)).argsort(kind="stable")
         after[np.flatnonzero(before)[ranking[:size]]] = True
     return subsets
+
+
+def _importances(model: Any, measure: str, random_state: Seed, data: Data, subset: Array) -> Array:
+    if measure == "coefficient" and is_one_batch([model], data, Coefficients()):
+        # The rounds share one centred table, and skip all that only `fit` keeps.
+        whole = Resamples.resubstitution(len(data))
+        (b,) = refit(model, data, whole, Coefficients(), subsets=subset[None])
+        return standardised(b[0, 0], np.sqrt(data.table_for(model).variance.ravel()[subset]))
+    part = data.with_columns(subset)
+    fitted = fit(clone(model), part.X, part.target, groups=part.groups)
+    return importances(measure, fitted, part, random_state)
 
 
 class RecursiveElimination(Selector):

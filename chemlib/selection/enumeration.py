@@ -10,8 +10,6 @@ import numpy as np
 from chemlib._checks import Array
 from chemlib._work import pieces
 
-from .partial import triangular_factor
-
 COLLINEAR = 1e-12
 
 
@@ -39,8 +37,9 @@ def enumerate_subsets(X: Array, y: Array, max_size: int) -> dict[int, tuple[int,
         for rows in pieces(len(r) - 1, 8 * len(r)):
             later = slice(rows.start + 1, None)
             cosines = U[:, rows].T @ U[:, later]
-            spare = np.maximum(1 - cosines**2, COLLINEAR)
-            gains = r[rows, None] ** 2 + (r[later] - cosines * r[rows, None]) ** 2 / spare
+            gains = np.square(r[later] - cosines * r[rows, None])
+            gains /= np.maximum(1 - np.square(cosines, out=cosines), COLLINEAR, out=cosines)
+            gains += r[rows, None] ** 2
             gains[np.tril_indices(len(gains), -1)] = -1  # each pair once
             i, j = divmod(int(gains.argmax()), gains.shape[1])
             pair = first + rows.start + i, first + later.start + j
@@ -49,8 +48,5 @@ def enumerate_subsets(X: Array, y: Array, max_size: int) -> dict[int, tuple[int,
             u, rest = U[:, j], E[:, j + 1 :]
             extend((*taken, first + j), first + j + 1, rest - np.outer(u, u @ rest), f - r[j] * u)
 
-    if len(X) > X.shape[1] + 1:  # only inner products matter, and p + 1 rows can hold those
-        R = triangular_factor(np.column_stack([X, y]))
-        X, y = R[:, :-1], R[:, -1]
     extend((), 0, X, y)
     return {size: subset for size, (_, subset) in best.items()}

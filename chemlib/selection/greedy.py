@@ -10,6 +10,8 @@ from chemlib._work import pieces
 
 from .scoring import SubsetScorer
 
+MOVES_AT_ONCE = 500
+
 
 class Move(NamedTuple):
     """One item added or dropped, the mask of the items in use afterwards, and its score."""
@@ -51,5 +53,11 @@ def greedy_search(
 
 def errors_after(scorer: SubsetScorer, item_of: Array, chosen: Array, items: Array) -> Array:
     """Cross-validate each move, where `item_of` says which item each variable belongs to."""
-    parts = (items[piece, None] for piece in pieces(len(items), len(item_of)))
-    return np.concatenate([scorer(chosen[item_of] ^ (item_of == part)) for part in parts])
+    if len(items) <= MOVES_AT_ONCE:
+        parts = (items[piece, None] for piece in pieces(len(items), len(item_of)))
+        return np.concatenate([scorer(chosen[item_of] ^ (item_of == part)) for part in parts])
+    errors = []  # a mask over all the variables for each of them would take a time that grows as p²
+    for part in np.split(items, range(MOVES_AT_ONCE, len(items), MOVES_AT_ONCE)):
+        columns = chosen[item_of] | np.isin(item_of, part)
+        errors.append(errors_after(scorer.within(columns), item_of[columns], chosen, part))
+    return np.concatenate(errors)

@@ -23,6 +23,7 @@ from chemlib.resampling.steps import final_model
 from chemlib.resampling.tasks import coefficients_of
 
 from .base import Selector
+from .partial import squares_along
 from .permutation import permutation_importance
 from .scoring import fitted_model
 
@@ -52,14 +53,19 @@ def selectivity_ratio(model: Any, X: Any) -> pd.Series:
     """
     model, X = final_model(model, X)
     check_same_columns(getattr(model, "columns_", None), column_labels(X))
-    centred = Table.of(as_matrix(X)).X[0]
-    t = centred @ coefficients_of(model).T
-    explained = divide((centred.T @ t) ** 2, (t**2).sum(axis=0)).max(axis=1)
-    total = (centred**2).sum(axis=0)
+    values = as_matrix(X)
+    t = Table.of(values @ coefficients_of(model).T).X[0]
+    total, parts = squares_along(values, t.T)
+    explained = parts.max(axis=0)
     ratios = divide(explained, np.maximum(total - explained, 1e-16 * total))
     return pd.Series(
         ratios, labels_or_positions(column_labels(X), len(ratios)), name="selectivity ratio"
     )
+
+
+def standardised(coefficients: Array, deviations: Array) -> Array:
+    """The size of (m, p) coefficients per standard deviation, so that units cannot decide."""
+    return np.linalg.norm(coefficients, axis=0) * deviations
 
 
 def importances(measure: str, fitted: Any, data: Data, random_state: Seed, block: int = 1) -> Array:
@@ -81,8 +87,8 @@ def importances(measure: str, fitted: Any, data: Data, random_state: Seed, block
             f"importance={measure!r} needs a model with {name} for each variable. 'coefficient' "
             "suits linear models, 'gain' trees, and 'permutation' any model."
         )
-    if measure == "coefficient":  # per standard deviation, so that units cannot decide
-        return np.linalg.norm(coefficients_of(model), axis=0) * np.asarray(X).std(axis=0)
+    if measure == "coefficient":
+        return standardised(coefficients_of(model), np.asarray(X).std(axis=0))
     return np.asarray(selectivity_ratio(model, X) if name == "coef_" else getattr(model, name))
 
 

@@ -4,7 +4,8 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from chemlib._checks import Array
-from chemlib.models.batch import Batch
+from chemlib.models.batch import Batch, divide
+from chemlib.models.table import Table
 from chemlib.resampling.data import Data
 
 COLLINEAR = 1e-14  # a variable with less than this share of its variance unexplained adds nothing
@@ -13,6 +14,18 @@ COLLINEAR = 1e-14  # a variable with less than this share of its variance unexpl
 def unit_columns(X: Array) -> Array:
     """Centre each column and give it length 1. A constant column becomes zeros."""
     return Batch.of_one(X, scale=True).rows()[0, 0] / np.sqrt(len(X) - 1)
+
+
+def squares_along(X: Array, T: Array) -> tuple[Array, Array]:
+    """Each column's sum of squares about its mean, and the part along each centred row of `T`."""
+    products = np.vstack([np.ones(len(X)), T]) @ X
+    raw = np.einsum("ij,ij->j", X, X)
+    total, products = raw - products[0] ** 2 / len(X), products[1:]
+    # Only a column whose mean dwarfs its spread loses digits that way, and needs a centred copy.
+    if (unsafe := total < 1e-6 * raw).any():
+        table = Table.of(X[:, unsafe])
+        total[unsafe], products[:, unsafe] = len(X) * table.variance.ravel(), T @ table.X[0]
+    return total, divide(products**2, np.vecdot(T, T)[:, None])
 
 
 def triangular_factor(X: Array) -> Array:

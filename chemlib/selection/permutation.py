@@ -13,8 +13,9 @@ from chemlib.models.linear import LinearModel
 from chemlib.resampling import Bootstrap, fit
 from chemlib.resampling.data import Data
 from chemlib.resampling.engine import refit
-from chemlib.resampling.losses import as_error
+from chemlib.resampling.losses import as_error, losses_of
 from chemlib.resampling.plan import plan
+from chemlib.resampling.steps import chosen_steps
 from chemlib.resampling.tasks import Fits
 from chemlib.trees.bagging import Bagging
 
@@ -103,22 +104,24 @@ def _held_out_fits(
 def _scrambled_losses(data: Data, blocks: Array, job: tuple[Any, Array, Array]) -> Array:
     """The total loss in each repeat (row) with each block (column) scrambled, and with none."""
     fitted, rows, donors = job
-    observed = data.target[rows].reshape(len(rows), -1)
     numbers = np.arange(blocks[-1] + 2)  # the last is no block's number
 
     def total(predictions: Array) -> Array:
-        predictions = np.reshape(predictions, (-1, *observed.shape))
-        losses = (predictions - observed) ** 2 if data.classes is None else predictions != observed
-        return losses.mean(axis=2).sum(axis=1)
+        predictions = np.reshape(predictions, (-1, len(rows), 1, data.y[0].size))
+        if data.classes is not None:  # a prefit model may name a class that these samples lack
+            predictions = (
+                pd.Index(data.classes).get_indexer(predictions.ravel()).reshape(predictions.shape)
+            )
+        return losses_of(predictions, data, rows).mean(axis=3).sum(axis=(1, 2))
 
-    linear = getattr(fitted, "best_estimator_", fitted)
-    if type(linear).predict is LinearModel.predict:  # then each block adds its own change
+    linear, *later = (step for step in chosen_steps(fitted) if not hasattr(step, "best_estimator_"))
+    if not later and type(linear).predict is LinearModel.predict:  # each block adds its own change
         X, b = as_matrix(data.X), linear.coef_.reshape(-1, len(blocks)).T
         before, starts = fitted.predict(data.rows_of_X(rows)), np.searchsorted(blocks, numbers[:-1])
         changes = (
             np.add.reduceat((X[d] - X[rows]).T[..., None] * b[:, None], starts) for d in donors
         )
-        before = before.reshape(observed.shape)
+        before = before.reshape(len(rows), -1)
         return np.array([np.append(total(before + change), total(before)) for change in changes])
 
     masks = (

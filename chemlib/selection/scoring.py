@@ -1,6 +1,7 @@
 """The cross-validated error of subsets of variables, which every wrapper search minimises."""
 
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import clone
@@ -12,6 +13,7 @@ from chemlib.resampling.data import Data
 from chemlib.resampling.losses import held_out_errors
 from chemlib.resampling.plan import Resamples, plan
 from chemlib.resampling.stages import stages_of
+from chemlib.resampling.steps import is_batched
 
 MOST_COMPONENTS = 10
 
@@ -31,6 +33,11 @@ def fitted_model(model: Any, data: Data, random_state: Seed = 0, cv: Any = 10) -
         model = Tuned(default_pls(data, resamples), cv=resamples)
     fitted = fit(clone(model), data.X, data.target, groups=data.groups)
     return getattr(fitted, "best_estimator_", fitted)
+
+
+def chosen_model(model: Any, data: Data, random_state: Seed = 0, cv: Any = 10) -> Any:
+    """The same, unfitted. A batched model has nothing to choose, and is spared the fit."""
+    return model if is_batched(model) else clone(fitted_model(model, data, random_state, cv))
 
 
 class SubsetScorer:
@@ -63,6 +70,12 @@ class SubsetScorer:
             errors = np.ldexp(fractions.round(10), powers)
             self._known |= zip(new, zip(errors.min(1), errors.argmin(1), strict=True), strict=True)
         return np.array([self._known[key][0] for key in keys])
+
+    def within(self, columns: Array) -> Self:
+        """The same scorer, for masks over only these `columns`."""
+        narrower = copy(self)
+        narrower.data, narrower._known = self.data.with_columns(columns), {}
+        return narrower
 
     def best_stage(self, subset: Array) -> Any:
         """The stage at which a subset scores best, or None if the model has no stages."""

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
-from sklearn.base import clone
 
 from chemlib._checks import Array, Seed, check_choice, check_number
 from chemlib.models import OLS
@@ -13,7 +12,7 @@ from chemlib.resampling import bootstrap_coefficients, jackknife_coefficients
 from chemlib.resampling.data import Data
 
 from .base import Selector
-from .scoring import fitted_model
+from .scoring import chosen_model
 
 
 class Significance(Selector):
@@ -104,7 +103,7 @@ class Significance(Selector):
         return table.assign(**bounds).set_axis(X.columns)
 
     def _resample(self, X: pd.DataFrame, data: Data, level: float) -> pd.DataFrame:
-        model = clone(fitted_model(self.model, data, self.random_state))
+        model = chosen_model(self.model, data, self.random_state)
         options: dict[str, Any] = {"level": level, "groups": data.groups, "n_jobs": self.n_jobs}
         if self.method == "jackknife":
             return jackknife_coefficients(model, X, data.target, **options)

@@ -46,7 +46,8 @@ class FirstToEnter(Selector):
         """What each fit would select, (K, p)."""
         batch = batch.scaled(True)
         Y = data.Y[:, :1] if data.classes is not None and len(data.classes) == 2 else data.Y
-        products, by_response = products_of(batch), covariances(batch, Y)[0].swapaxes(0, 1)
+        products = products_of(batch, self.count)
+        by_response = covariances(batch, Y)[0].swapaxes(0, 1)
         return np.any([first_to_enter(ActiveSet(products), c, self.count) for c in by_response], 0)
 
     def numbers_per_fit(self, n: int, p: int, n_held_out: int) -> int:

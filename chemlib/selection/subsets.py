@@ -7,12 +7,13 @@ import pandas as pd
 
 from chemlib._checks import Array, as_matrix, check_choice
 from chemlib.models import OLS
+from chemlib.models.table import EPS
 from chemlib.resampling.data import Data
 
 from .base import Selector, allowed_sizes
 from .branch_and_bound import Records, branch_and_bound
 from .enumeration import enumerate_subsets, enumeration_cost
-from .partial import information, unit_columns, whitened_response
+from .partial import information, triangular_factor, unit_columns, whitened_response
 
 MOST_VARIABLES = 40  # for branch and bound
 MOST_WIDE_VARIABLES = 24  # for branch and bound when its bounds are useless
@@ -48,7 +49,7 @@ def best_subsets(X: Any, y: Any, max_size: int | None = None) -> pd.DataFrame:
     """
     data = Data.of(OLS(), X, y)
     sizes = _sizes(data, None, max_size)
-    return _table(data, _search(data, sizes), data.variables)
+    return _best_of_each_size(data, sizes, data.variables)[1]
 
 
 class BestSubset(Selector):
@@ -101,8 +102,8 @@ class BestSubset(Selector):
         n, p = data.X.shape
         if self.criterion == "cp" and n <= p + 1:
             raise ValueError("Mallows' Cp needs more samples than variables; use 'aic' or 'bic'.")
-        subsets = _search(data, _sizes(data, self.n_variables, self.max_variables))
-        self.trace_ = _table(data, subsets, self._variables)
+        sizes = _sizes(data, self.n_variables, self.max_variables)
+        subsets, self.trace_ = _best_of_each_size(data, sizes, self._variables)
         return np.isin(np.arange(p), subsets[self.trace_[self.criterion].idxmin()])
 
 
@@ -118,7 +119,9 @@ def _sizes(data: Data, n_variables: int | None, most: int | None) -> range:
     return range(sizes[0], min(sizes[-1], n - 2) + 1)
 
 
-def _search(data: Data, sizes: range) -> dict[int, Any]:
+def _best_of_each_size(
+    data: Data, sizes: range, variables: pd.Index
+) -> tuple[dict[int, Any], pd.DataFrame]:
     n, p = data.X.shape
     cost = enumeration_cost(p, min(sizes[-1], 12))
     can_bound = p <= (MOST_VARIABLES if n > p + 1 else MOST_WIDE_VARIABLES)
@@ -130,6 +133,15 @@ def _search(data: Data, sizes: range) -> dict[int, Any]:
             "Use Stepwise, Lasso, IntervalPLS or GeneticSelector instead."
         )
     X, y = unit_columns(as_matrix(data.X)), whitened_response(data)[:, 0]
+    if n > p + 1:  # only inner products matter, and p + 1 rows can hold those
+        R = triangular_factor(np.column_stack([X, y]))
+        X, y = R[:, :-1], R[:, -1]
+    subsets = _search(X, y, sizes, can_bound)
+    return subsets, _table(X, y * np.sqrt(n * data.y.var()), n, subsets, variables)
+
+
+def _search(X: Array, y: Array, sizes: range, can_bound: bool) -> dict[int, Any]:
+    p = X.shape[1]
     if not can_bound or sizes[-1] <= 2:
         found = enumerate_subsets(X, y, sizes[-1])
         return {size: list(found[size]) for size in sizes}
@@ -138,12 +150,13 @@ def _search(data: Data, sizes: range) -> dict[int, Any]:
     return {size: np.flatnonzero(records.members[size] >> np.arange(p) & 1) for size in sizes}
 
 
-def _table(data: Data, subsets: dict[int, Any], variables: pd.Index) -> pd.DataFrame:
-    X, y = unit_columns(as_matrix(data.X)), data.y - data.y.mean()
-    n, p = X.shape
+def _table(
+    X: Array, y: Array, n: int, subsets: dict[int, Any], variables: pd.Index
+) -> pd.DataFrame:
+    p = X.shape[1]
 
     def rss_of(columns: Any) -> float:
-        residuals = y - X[:, columns] @ np.linalg.lstsq(X[:, columns], y)[0]
+        residuals = y - X[:, columns] @ np.linalg.lstsq(X[:, columns], y, n * EPS)[0]
         return max(residuals @ residuals, 1e-20 * (y @ y))  # exact fits tie, whatever the rounding
 
     rss, n_parameters = np.array([rss_of(c) for c in subsets.values()]), np.array(list(subsets)) + 1

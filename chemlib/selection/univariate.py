@@ -10,6 +10,7 @@ from chemlib.models.table import Table
 from chemlib.resampling.data import Data
 
 from .base import Selector
+from .partial import squares_along
 
 
 def f_statistics(X: Array, Y: Array) -> tuple[Array, int, int]:
@@ -18,11 +19,11 @@ def f_statistics(X: Array, Y: Array) -> tuple[Array, int, int]:
     For 0/1 class columns this is one-way analysis of variance. For one numeric response it is the
     squared t statistic of the correlation.
     """
-    table, n = Table.of(X), len(X)
     U, s, _ = np.linalg.svd(Table.of(Y).X[0], full_matrices=False)
     basis = U[:, s > 1e-10 * s[0]]
-    between, within = max(basis.shape[1], 1), n - 1 - basis.shape[1]
-    explained = divide(((basis.T @ table.X[0]) ** 2).sum(axis=0), n * table.variance.ravel())
+    between, within = max(basis.shape[1], 1), len(X) - 1 - basis.shape[1]
+    total, parts = squares_along(X, basis.T)
+    explained = divide(parts.sum(axis=0), total)
     return explained / between * within / np.maximum(1 - explained, 1e-16), between, within
 
 

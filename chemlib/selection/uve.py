@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 
 from chemlib._checks import Array, Seed, check_number
 from chemlib.models.batch import divide
@@ -16,7 +15,7 @@ from chemlib.resampling.plan import plan
 from chemlib.resampling.tasks import Coefficients
 
 from .base import Selector
-from .scoring import fitted_model
+from .scoring import chosen_model
 
 
 def reliability(coefficients: Array) -> Array:
@@ -81,7 +80,7 @@ class UVE(Selector):
 
     def _select(self, data: Data) -> Array:
         quantile = check_number("quantile", self.quantile, 0, 1)
-        model = clone(fitted_model(self.model, data, self.random_state))
+        model = chosen_model(self.model, data, self.random_state)
         # A stream of its own, or data simulated from the same seed would come back as the noise.
         rng = np.random.default_rng(np.random.default_rng(self.random_state).integers(2**62))
         noise = 1e-5 * data.X.std(axis=0).mean() * rng.normal(size=data.X.shape)
