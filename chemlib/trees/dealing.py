@@ -16,15 +16,11 @@ class Hands:
         self._pack, self._hand = np.divmod(np.arange(n_nodes), p // m)
         self._packs = rng.permuted(np.tile(np.arange(p), (self._pack[-1] + 1, 1)), axis=1)
 
-    def of(self, nodes: Array) -> Array:
-        """The (m, nodes) variables that the `nodes` hold."""
-        cards = self._hand.take(nodes) * self.m + np.arange(self.m)[:, None]
+    def of(self, nodes: Array, later: Array | int = 0) -> Array:
+        """The (m, nodes) variables of the `nodes`, or of `later` hands, which go round the pack."""
+        cards = (self._hand.take(nodes) + later) * self.m + np.arange(self.m)[:, None]
         cards -= cards // self.p * self.p  # several times quicker than %
         return self._packs.take(self._pack.take(nodes) * self.p + cards)
-
-    def change(self, nodes: Array) -> None:
-        """Give each of the `nodes` the next m variables of its pack, going round at the end."""
-        self._hand[nodes] += 1
 
     def change_constant(self, words: Words, samples: Samples) -> Array:
         """Change each hand until a variable in it varies. Returns whether any in the pack does."""
@@ -32,5 +28,6 @@ class Hands:
         nodes = differing.nonzero()[0]
         while len(nodes):
             varies = (words.mask.take(self.of(nodes)) & differing.take(nodes)).any(axis=0)
-            self.change(nodes := nodes.compress(~varies))
+            nodes = nodes.compress(~varies)
+            self._hand[nodes] += 1
         return differing > 0

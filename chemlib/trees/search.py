@@ -55,12 +55,16 @@ class Search:
         hands = Hands(samples.n_nodes, m, p, rng)
         can_split = hands.change_constant(words, samples) if words else True
         best = self._among(samples, hands.of(np.arange(samples.n_nodes)))
-        for dealt in range(m, p, m):
-            stuck = ((best.gain == 0) & can_split).nonzero()[0]
-            if not len(stuck):
-                break
-            hands.change(stuck)
-            best.put(stuck, self._among(samples.of(stuck), hands.of(stuck)[: p - dealt]))
+        turn, n_turns = 1, -(-p // m)
+        while turn < n_turns and len(stuck := ((best.gain == 0) & can_split).nonzero()[0]):
+            # A search has a fixed cost, so a few samples try several of their next hands at once.
+            size = (samples.edges[stuck + 1] - samples.edges[stuck]).sum()
+            k = min(1 + 20_000 // (size * (m + 3)), n_turns - turn)
+            nodes, later = stuck.repeat(k), np.tile(np.arange(turn, turn + k), len(stuck))
+            tried = self._among(samples.of(nodes), hands.of(nodes, later))
+            first = (tried.gain > 0).reshape(-1, k).argmax(axis=1) + np.arange(0, len(nodes), k)
+            best.put(stuck, Splits(*(values[first] for values in tried)))
+            turn += k
         return best
 
     def _among(self, samples: Samples, candidates: Array) -> Splits:

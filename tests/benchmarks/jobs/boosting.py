@@ -3,26 +3,33 @@
 from functools import partial
 
 import numpy as np
-import pandas as pd
-from lightgbm import LGBMRegressor
-from sklearn import ensemble
-from sklearn.pipeline import make_pipeline
+from lightgbm import LGBMClassifier, LGBMRegressor
+from sklearn import ensemble, inspection
 
 from chemlib import boosting
-from chemlib.datasets import load_wage
 from chemlib.resampling import Bootstrap, KFold, Tuned, cross_validate
 
-from ..data import LARGE, classes, fold_numbers, spectra
+from ..data import LARGE, all_over, classes, fold_numbers, spectra, through
 from ..harness import InR, Job, Race
+from .trees import (
+    FIVE_FOLDS,
+    WAGES,
+    dependence,
+    encoded,
+    fitting,
+    on,
+    once_fitted,
+    race,
+    score,
+    spread_of_predictions,
+    table,
+    validated,
+)
 
 ROUNDS, DEPTHS = [50, 100, 150], [1, 2, 3]
 # With these, LightGBM grows the same trees as exact least squares, if no variable has many values.
 PLAIN = {"min_child_samples": 10, "min_data_in_bin": 1, "n_jobs": 1, "verbose": -1}
-
-
-def single(X):
-    """All the precision that scikit-learn's trees keep."""
-    return X.astype(np.float32).astype(float)
+CLASSIC, HISTOGRAMS = "scikit-learn", "scikit-learn histograms"
 
 
 def stumps(data, n_rounds, interface="arrays"):
@@ -32,57 +39,67 @@ def stumps(data, n_rounds, interface="arrays"):
         shape = [int(size.replace(",", "")) for size in data.split("×")]
         X = np.random.default_rng(0).normal(size=shape)
         y = (X[:, :10] ** 2).sum(axis=1) > 9.34
-    X = single(X) if interface == "arrays" else pd.DataFrame(single(X))
+    X = X.astype(np.float32).astype(float)  # all the precision that scikit-learn's trees keep
 
     def errors(kind):
         model = kind(n_estimators=n_rounds, random_state=0)
-        (make_pipeline(model) if interface == "Pipeline" else model).fit(X, y)
+        whole, given = through(interface, model, X)
+        whole.fit(given, y)
         return model.estimator_errors_
 
     peers = {"scikit-learn": partial(errors, ensemble.AdaBoostClassifier)}
     return Race(partial(errors, boosting.AdaBoost), peers)
 
 
-def wage():
-    data = load_wage()
-    return data.X, pd.get_dummies(data.X).to_numpy(float), data.y.to_numpy()
+def adaboosts(n_rounds):
+    kinds = boosting.AdaBoost, ensemble.AdaBoostClassifier
+    return [kind(n_estimators=n_rounds, random_state=0) for kind in kinds]
 
 
-def gradient(data, n_rounds, depth):
-    """The histogram boosters bin continuous variables, so there they agree only closely."""
-    if data == "wage":
-        X, numbers, y = wage()
-    else:
-        X, y = single(spectra(data)[0]), spectra(data)[1]
-        numbers = X
-    shared = {"max_depth": depth, "min_samples_leaf": 10}
-
-    def score(model, X):
-        return model.fit(X, y).score(X, y)
-
-    rivals = {
-        "scikit-learn": ensemble.GradientBoostingRegressor(n_estimators=n_rounds, **shared),
-        "scikit-learn histograms": ensemble.HistGradientBoostingRegressor(
+def boosters(n_rounds, depth=3, kind="Regressor", without=None):
+    """Ours and the peers. Histograms bin continuous variables, so there they agree only closely."""
+    shared = {"max_depth": depth, "min_samples_leaf": 10, "random_state": 0}
+    light = LGBMRegressor if kind == "Regressor" else LGBMClassifier
+    peers = {
+        CLASSIC: getattr(ensemble, f"GradientBoosting{kind}")(n_estimators=n_rounds, **shared),
+        HISTOGRAMS: getattr(ensemble, f"HistGradientBoosting{kind}")(
             max_iter=n_rounds, early_stopping=False, **shared
         ),
-        "LightGBM": LGBMRegressor(n_estimators=n_rounds, max_depth=depth, **PLAIN),
+        "LightGBM": light(n_estimators=n_rounds, max_depth=depth, **PLAIN),
     }
-    peers = {name: partial(score, model, numbers) for name, model in rivals.items()}
-    if depth == 1:  # gbm counts splits where the others count levels
-        code = f"""fit <- gbm.fit(X, y, distribution = "gaussian", n.trees = {n_rounds},
-                                  shrinkage = 0.1, bag.fraction = 1, verbose = FALSE)
-                   1 - mean((predict(fit, X, {n_rounds}) - y)^2) / mean((y - mean(y))^2)"""
-        peers["R gbm"] = InR("gbm", code, X=numbers, y=y)
-    ours = boosting.GradientBoostingRegressor(n_rounds, **shared)
-    return Race(partial(score, ours, X), peers, rtol=1e-6 if data == "wage" else 0.02)
+    peers.pop(without, None)
+    return getattr(boosting, f"GradientBoosting{kind}")(n_rounds, **shared), peers
+
+
+def wage_stumps(data):
+    """gbm counts splits where the others count levels, so it grows the same only for stumps."""
+    (X, y), stumps = table("wage, encoded"), race(score, *boosters(150, 1), 1e-6, data)
+    code = """fit <- gbm.fit(X, y, distribution = "gaussian", n.trees = 150,
+                             shrinkage = 0.1, bag.fraction = 1, verbose = FALSE)
+              1 - mean((predict(fit, X, 150) - y)^2) / mean((y - mean(y))^2)"""
+    if data == "wage, encoded":
+        stumps.peers["R gbm"] = InR("gbm", code, X=X, y=y)
+    return stumps
+
+
+def dependence_of_stumps(data):
+    """For stumps alone, scikit-learn's "recursion" gives the same curve, less a constant."""
+    (X, y), (ours, peers) = table(data), boosters(150, 1)
+    ours, theirs, grid = ours.fit(X, y), peers[CLASSIC].fit(X, y), np.unique(X[:, 1])
+
+    def curve():
+        return inspection.partial_dependence(theirs, X, [1], custom_values={1: grid})["average"]
+
+    call = partial(ours.partial_dependence, X, 1, grid)
+    return Race(call, {CLASSIC: curve}, judged_by=np.diff)
 
 
 def tuning(n_resamples):
     """Every candidate's out-of-bag RMSE, then the fit of the best. One fit gives all its stages."""
-    (X, numbers, y), cv = wage(), Bootstrap(n_resamples)
+    (X, y), cv = table("wage"), Bootstrap(n_resamples)
 
     def search(make, stages):
-        squares, n_held_out = np.zeros((len(DEPTHS), len(ROUNDS))), 0
+        numbers, squares, n_held_out = encoded(X), np.zeros((len(DEPTHS), len(ROUNDS))), 0
         for train, test in cv.split(y):
             n_held_out += len(test)
             for row, depth in zip(squares, DEPTHS, strict=True):
@@ -125,32 +142,40 @@ def componentwise(data, n_rounds):
     return Race(lambda: cross_validate(model, X, y, cv=cv).error, peers)
 
 
-def gradient_classes(data):
-    """Classes give many equally good splits, so the fits agree only closely."""
+def componentwise_fit(base, n_rounds, data, interface):
+    """gamboost is slow with a term for each variable, so it runs only once, at course size."""
+    (X, y), peers = spectra(data), {}
+    control = f"control = boost_control(mstop = {n_rounds})"
+    if base == "linear":
+        code = f"fitted(glmboost(X, y - mean(y), center = TRUE, {control})) + mean(y)"
+        code = f"suppressWarnings({code})"
+        peers["R mboost"] = InR("mboost", code, X=X, y=y)
+    elif interface == "arrays":
+        code = f"fitted(gamboost(y ~ ., data = data.frame(X, y), {control}))"
+        peers["R mboost"] = InR("mboost", code, X=X, y=y)
+    model, X = through(interface, boosting.ComponentwiseBoosting(n_rounds, base=base), X)
+    return Race(lambda: model.fit(X, y).predict(X), peers, rtol=1e-5)
+
+
+def without_peer(kind, data, interface):
     X, y = classes(data)
-
-    def accuracy(kind):
-        return kind(n_estimators=10, max_depth=3, random_state=0).fit(X, y).score(X, y)
-
-    peers = {"scikit-learn": partial(accuracy, ensemble.GradientBoostingClassifier)}
-    return Race(partial(accuracy, boosting.GradientBoostingClassifier), peers, rtol=0.02)
+    model, X = through(interface, kind(20), X)
+    return Race(partial(model.fit, X, y > 0), {})
 
 
-def without_peer(kind, data):
+def robust(loss, data):
+    """Huber's loss and absolute error, with half the samples in each round."""
+    options = {"n_estimators": 50, "loss": loss, "subsample": 0.5, "random_state": 0}
+    pair = (side.GradientBoostingRegressor(**options) for side in (boosting, ensemble))
+    return race(score, *pair, 0.05, data)
+
+
+def looking_back(job, data):
     X, y = classes(data)
-    return Race(partial(kind(100).fit, X, y > 0), {})
+    return Race(partial(getattr(boosting.AdaBoost(n_estimators=50).fit(X, y), job), X, y), {})
 
 
 JOBS = [
-    *(
-        Job("Gradient boosting of three classes, 10 rounds", data, partial(gradient_classes, data))
-        for data in ("wine", LARGE[0])
-    ),
-    *(
-        Job(f"{kind.__name__}, 100 stumps", data, partial(without_peer, kind, data))
-        for kind in (boosting.RealAdaBoost, boosting.GentleBoost, boosting.LogitBoost)
-        for data in ("wine", LARGE[0])
-    ),
     *(
         Job(f"AdaBoost, {R} stumps", data, partial(stumps, data, R), quick=data == "130 × 13")
         for data, R in [
@@ -164,13 +189,84 @@ JOBS = [
         Job(f"AdaBoost, 100 stumps, {way}", "130 × 13", partial(stumps, "130 × 13", 100, way))
         for way in ("DataFrame", "Pipeline")
     ),
-    Job("Gradient boosting, 150 stumps", "wage", partial(gradient, "wage", 150, 1)),
-    Job("Gradient boosting, 150 trees of depth 3", "wage", partial(gradient, "wage", 150, 3), True),
+    *on("AdaBoost of three classes, 10 stumps", fitting(*adaboosts(10), 0.05), *LARGE),
+    *on("AdaBoost, 50 stumps, 10 folds", partial(race, validated, *adaboosts(50), 0.02), "wine"),
     *(
-        Job("Gradient boosting, 30 trees of depth 3", data, partial(gradient, data, 30, 3))
-        for data in ("gasoline", *LARGE)
+        job
+        for kind in (boosting.RealAdaBoost, boosting.GentleBoost, boosting.LogitBoost)
+        for job in all_over(f"{kind.__name__}, 20 stumps", partial(without_peer, kind), "wine")
+    ),
+    *on("Margins of 50 stumps", partial(looking_back, "margins"), "wine", LARGE[2]),
+    *on("Error after each of 50 stumps", partial(looking_back, "staged_error"), "wine", LARGE[2]),
+    *on("Suspects of 50 stumps", partial(looking_back, "suspects"), "wine", LARGE[2]),
+    *on("Gradient boosting, 150 stumps", wage_stumps, *WAGES),
+    Job(
+        "Gradient boosting, 150 trees of depth 3",
+        "wage",
+        partial(race, score, *boosters(150), 1e-6, "wage"),
+        True,
+    ),
+    *on("Gradient boosting, 150 trees of depth 3", fitting(*boosters(150), 1e-6), WAGES[1]),
+    *all_over(
+        "Gradient boosting, 30 trees of depth 3", fitting(*boosters(30), 0.02), sizes=LARGE[:1]
+    ),
+    # Where scikit-learn's exact booster is left out, it is behind LightGBM and takes many seconds.
+    *on(
+        "Gradient boosting, 30 trees of depth 3",
+        fitting(*boosters(30, without=CLASSIC), 0.02),
+        *LARGE[1:],
+    ),
+    *all_over(
+        "Gradient boosting of three classes, 10 rounds",
+        fitting(*boosters(10, 3, "Classifier"), 0.05),
+        "wine",
+        LARGE[:1],
+    ),
+    *on(
+        "Gradient boosting of three classes, 3 rounds",
+        fitting(*boosters(3, 3, "Classifier"), 0.1),
+        LARGE[1],
+    ),
+    *on(
+        "Gradient boosting of three classes, 10 rounds",
+        fitting(*boosters(10, 3, "Classifier", without=CLASSIC), 0.05),
+        LARGE[2],
+    ),
+    *on(
+        "Gradient boosting, Huber's loss, subsamples", partial(robust, "huber"), "gasoline", "wage"
+    ),
+    *on(
+        "Gradient boosting, absolute error, subsamples",
+        partial(robust, "absolute_error"),
+        "solubility",
+    ),
+    *on(
+        "Gradient boosting, 100 trees, predicting 50,000 rows",
+        partial(once_fitted, spread_of_predictions, *boosters(100), 0.02, n_rows=50_000),
+        "solubility",
+        WAGES[1],
+    ),
+    *on("Partial dependence of 150 stumps", dependence_of_stumps, WAGES[1]),
+    *all_over(
+        "Partial dependence of 30 boosted trees",
+        partial(once_fitted, dependence, *boosters(30), 0.05),
+        sizes=LARGE[:1],
+    ),
+    *on(
+        "Gradient boosting, 30 trees, 5 folds",
+        partial(race, FIVE_FOLDS, *boosters(30), 0.15),
+        "gasoline",
+        "solubility",
+        "wage",
+    ),
+    *on(
+        "Gradient boosting, 30 trees, 5 folds",
+        partial(race, FIVE_FOLDS, *boosters(30, without=CLASSIC), 0.15),
+        LARGE[0],
     ),
     Job("Gradient boosting, trees × depth tuned on 25 resamples", "wage", partial(tuning, 25)),
+    *all_over("Componentwise boosting, 100 lines", partial(componentwise_fit, "linear", 100)),
+    *all_over("Componentwise boosting, 100 splines", partial(componentwise_fit, "spline", 100)),
     *(
         Job("Componentwise boosting, 500 rounds, 10 folds", data, partial(componentwise, data, 500))
         for data in ("gasoline", "600 × 400")
