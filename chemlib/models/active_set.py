@@ -1,11 +1,12 @@
 """The variables that are in use at one point of a lasso path, for each of the fits in a batch."""
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dpotrs, dtrtrs
+from scipy.linalg.blas import dtrsv
+from scipy.linalg.lapack import dpotrf, dtpqrt, dtrtrs
 
 from chemlib._checks import Array
 
-from .batch import Batch, diagonal
+from .batch import Batch, diagonal, times
 
 
 class ActiveSet:
@@ -29,7 +30,7 @@ class ActiveSet:
     def solve(self, right: Array) -> Array:
         """(XᵀX + λ₂I)⁻¹ times a value for each slot."""
         pairs = zip(self._factors.mT, right * abs(self.signs), strict=True)
-        return np.array([dpotrs(factor, values)[0] for factor, values in pairs])
+        return np.array([dtrsv(R, dtrsv(R, values, trans=1)) for R, values in pairs])
 
     def effect_on_correlations(self, direction: Array) -> Array:
         """XᵀX times a change in the coefficients, for all the variables."""
@@ -51,7 +52,8 @@ class ActiveSet:
             vectors = self._vectors[fit, :k]
             system = self.products.with_members(vectors, vectors, self.members[fit, :k])
             system.flat[:: k + 1] += ridge[fit, 0]
-            self._factors[fit, :k, :k] = _cholesky(system)
+            if k:
+                self._factors[fit, :k, :k] = dpotrf(system.T, overwrite_a=True)[0].T
 
     def _add(self, fit: int, j: int, sign: float) -> None:
         """Bring variable `j` into use, unless the others can already stand in for it."""
@@ -72,8 +74,9 @@ class ActiveSet:
         """Take a variable out of use. Those after it move up, and only their factor changes."""
         k = self.sizes[fit] = int(self.sizes[fit]) - 1
         factor, later = self._factors[fit], slice(slot + 1, k + 1)
-        corner = factor[later, slot : k + 1]
-        factor[slot:k, slot:k] = _cholesky(corner.dot(corner.T))
+        if slot < k:  # rotate the dropped variable's column into the triangle of the later ones
+            triangle, column = factor[later, later].T, factor[None, later, slot]
+            factor[slot:k, slot:k] = dtpqrt(0, min(8, k - slot), triangle, column)[0].T
         for slots in self.members, self.signs, self.b, self._vectors, self._factors[..., :slot]:
             slots[fit, slot:k] = slots[fit, later]
         self.signs[fit, k] = self.b[fit, k] = factor[k] = 0
@@ -93,11 +96,6 @@ class ActiveSet:
         self._factors = factors
 
 
-def _cholesky(system: Array) -> Array:
-    """The lower triangular factor, without numpy's checks, which cost more than it does."""
-    return dpotrf(system.T, overwrite_a=True)[0].T if len(system) else system
-
-
 class FromColumns:
     """Parts of each fit's XᵀX, made when needed. A variable's vector is its centred column."""
 
@@ -114,8 +112,8 @@ class FromColumns:
 
     def with_all(self, vectors: Array) -> Array:
         X = self.batch.table.X  # once one factor is centred, the other need not be
-        by_subset = (vectors * self._roots).reshape(len(X), -1, self.length)
-        products = (by_subset @ X).reshape(len(vectors), -1)
+        by_subset = (vectors * self._roots).reshape(len(X), -1, 1, self.length)
+        products = times(by_subset, X).reshape(len(vectors), -1)
         return products * self._scaling if self.batch.scale else products
 
     @staticmethod
@@ -153,4 +151,4 @@ def products_of(batch: Batch, n_members: int | None = None) -> Products:
 
 def numbers_per_path(n: int, p: int, n_members: int) -> int:
     """Roughly how much memory one fit's path takes, whichever way it comes by XᵀX."""
-    return p * p * (p < n) + 12 * p + n_members * (2 * min(n, 10 * p) + 3 * n_members)
+    return p * p * (p < n) + 12 * p + n_members * (2 * min(n, 10 * p) + 6 * n_members)

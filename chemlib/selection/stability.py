@@ -15,7 +15,7 @@ from chemlib.models.lasso import ElasticNet, covariances
 from chemlib.resampling import MonteCarlo
 from chemlib.resampling.data import Data
 from chemlib.resampling.engine import refit
-from chemlib.resampling.plan import plan
+from chemlib.resampling.plan import Resamples, plan
 from chemlib.resampling.steps import is_batched, supports_of
 from chemlib.resampling.tasks import Fits, Results
 
@@ -154,7 +154,9 @@ class StabilitySelection(Selector):
         B = check_integer("n_resamples", self.n_resamples)
         halves = MonteCarlo(B, test_size=0.5, stratify=classes, random_state=self.random_state)
         task = Supports(is_regression=not classes)
-        supports = refit(selector, data, plan(halves, data), task, n_jobs=self.n_jobs)[0][0]
+        counts = plan(halves, data).counts
+        unpredicted = Resamples(counts, np.zeros(counts.shape, bool))  # so more fit in a batch
+        supports = refit(selector, data, unpredicted, task, n_jobs=self.n_jobs)[0][0]
         frequency = supports.mean(axis=0)
 
         self.scores_ = pd.Series(frequency, self._variables, name="selection frequency")

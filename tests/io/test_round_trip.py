@@ -12,6 +12,9 @@ from openpyxl import Workbook
 from scipy.io import savemat
 
 from chemlib.io import read_spectra
+from chemlib.io.grid import Grid
+from chemlib.io.labels import BARE_NUMBER, parse_label
+from chemlib.io.options import Options
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -120,3 +123,17 @@ def test_folder(truth, dialect, has_header):
         rows = [f"{name},{value}" for name, value in zip(ids, y, strict=True)]
         (reference := Path(folder, "lab.csv")).write_text("\n".join(["id,fat", *rows[::-1]]))
         check(read_spectra(folder, reference=reference, target="fat"), ids, axis, X, y)
+
+
+@given(st.from_regex(BARE_NUMBER, fullmatch=True))
+def test_a_bare_number_is_the_label_that_the_full_pattern_finds(cell):
+    assert parse_label(cell) == parse_label(f" {cell}")
+
+
+@given(st.lists(st.lists(st.sampled_from(["", "a", "1.5"]), max_size=9), min_size=1), st.data())
+def test_a_block_holds_the_cells_that_splitting_each_row_gives(rows, data):
+    rows = [[*row, "z"] for row in rows]
+    grid = Grid("table", enumerate(map("\n".join, rows)), Options())
+    columns = sorted(data.draw(st.sets(st.integers(0, 11), min_size=1)))
+    expected = ["\n".join((row + [""] * 12)[j] for j in columns) for row in rows]
+    assert grid.block(range(len(rows)), columns) == expected
