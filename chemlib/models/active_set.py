@@ -8,6 +8,8 @@ from chemlib._checks import Array
 
 from .batch import Batch, diagonal, times
 
+MORE_SLOTS = 16
+
 
 class ActiveSet:
     """Each fit (row) keeps its variables in the first of its slots (columns).
@@ -85,7 +87,7 @@ class ActiveSet:
 
     def _widen(self) -> None:
         old = self.b.shape[1]
-        new = old + 16 + old // 4
+        new = old + MORE_SLOTS + old // 4
         self.members, self.signs, self.b, self._vectors = (
             np.concatenate([a, np.zeros((len(a), new - old, *a.shape[2:]), a.dtype)], axis=1)
             for a in (self.members, self.signs, self.b, self._vectors)
@@ -142,13 +144,19 @@ class FromScatter:
 Products = FromColumns | FromScatter
 
 
-def products_of(batch: Batch, n_members: int | None = None) -> Products:
-    """The cheaper way to XᵀX, for paths that go to the end or only as far as `n_members`."""
-    n, p = np.count_nonzero(batch.weights[0]), batch.shape[3]
-    is_short = n_members is not None and 10 * n_members < p
-    return FromColumns(batch) if p >= n or is_short else FromScatter(batch)
+def products_of(batch: Batch, n_members: int) -> Products:
+    """The cheaper way to XᵀX, for paths that go about as far as `n_members` variables."""
+    n_used, p = int(np.count_nonzero(batch.weights[0])), batch.shape[3]
+    return FromScatter(batch) if _repays_scatter(n_used, p, n_members) else FromColumns(batch)
 
 
-def numbers_per_path(n: int, p: int, n_members: int) -> int:
-    """Roughly how much memory one fit's path takes, whichever way it comes by XᵀX."""
-    return p * p * (p < n) + 12 * p + n_members * (2 * min(n, 10 * p) + 6 * n_members)
+def numbers_per_path(n: int, p: int, n_held_out: int, n_members: int) -> int:
+    """Roughly how much memory one fit's path takes."""
+    slots, uses_scatter = n_members + MORE_SLOTS, _repays_scatter(n - n_held_out, p, n_members)
+    products = (p + n_held_out + slots) * p if uses_scatter else 2 * slots * n
+    return products + 12 * p + 3 * n + 6 * slots**2
+
+
+def _repays_scatter(n_used: int, p: int, n_members: int) -> bool:
+    """A short path needs few rows of XᵀX, unless X is so tall that each pass over it is slow."""
+    return p < n_used and (p <= 10 * n_members or n_used > 50 * p)

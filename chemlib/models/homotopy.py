@@ -16,6 +16,8 @@ from chemlib._checks import Array
 from .active_set import ActiveSet
 from .batch import divide
 
+Bend = tuple[Array, Array, Array]  # the penalty, the coefficients in use, and their variables
+
 
 def follow(active: ActiveSet, c: Array, penalty: Array, stop: Array) -> Iterator[Array]:
     """Lower λ₁ from `penalty` to `stop`, keeping `active.b` optimal. Yields λ₁ at each bend.
@@ -59,7 +61,7 @@ def elastic_net_path(
     # The lasso passes all its penalties in one run. The elastic net must stop to change λ₂.
     for run in order[:, None] if l2.any() else [order]:
         active.refactor(l2[:, run[:1]])
-        bends = [(penalty, active.b.copy(), active.members.copy())]
+        bends: list[Bend] = [(penalty, active.b.copy(), active.members.copy())]
         for reached in follow(active, c, penalty, l1[:, run[-1:]]):
             bends.append((reached, active.b.copy(), active.members.copy()))
         for b, members in _either_side(bends, l1[:, run]):
@@ -68,7 +70,7 @@ def elastic_net_path(
         penalty = reached
 
 
-def _either_side(bends: list[tuple[Array, ...]], stops: Array) -> list[tuple[Array, Array]]:
+def _either_side(bends: list[Bend], stops: Array) -> list[tuple[Array, Array]]:
     """The bends before and after each of `stops`, as coefficients that add up to those there."""
     if stops.shape[1] == 1:
         return [(bends[-1][1][:, None], bends[-1][2][:, None])]

@@ -78,12 +78,15 @@ class ElasticNet(LinearModel):
         )
 
     def numbers_per_fit(self, n: int, p: int, n_held_out: int) -> int:
-        most = min(n, p) if self.l1_ratio == 1 else min(4 * n, p)  # ridge lets in more than n
-        return numbers_per_path(n, p, most) + n_held_out * p
+        return numbers_per_path(n, p, n_held_out, self._most_members(n, p))
+
+    def _most_members(self, n: int, p: int) -> int:
+        return min(n if self.l1_ratio == 1 else 4 * n, p)  # roughly: ridge lets in more than n
 
     def _coefficients(self, batch: Batch, Y: Array, stages: Array | None) -> Array:
         alphas = np.array([self.alpha]) if stages is None else stages
-        (S, K, _, p), products = batch.shape, products_of(batch)
+        S, K, n, p = batch.shape
+        products = products_of(batch, self._most_members(n, p))
         totals = np.tile(alphas * batch.sizes[:, 0], (S, 1))
         l1, l2 = totals * self.l1_ratio, totals * (1 - self.l1_ratio)
         FX = covariances(batch, Y).reshape(S * K, -1, p)

@@ -12,7 +12,7 @@ from chemlib._checks import Array
 
 from .partial import triangular_factor
 
-AT_ONCE = 2000  # nodes that one step takes on
+AT_ONCE = 500  # nodes that one step takes on: few enough to stay in the cache
 
 
 class Nodes(NamedTuple):

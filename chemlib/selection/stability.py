@@ -15,7 +15,7 @@ from chemlib.models.lasso import ElasticNet, covariances
 from chemlib.resampling import MonteCarlo
 from chemlib.resampling.data import Data
 from chemlib.resampling.engine import refit
-from chemlib.resampling.plan import Resamples, plan
+from chemlib.resampling.plan import plan
 from chemlib.resampling.steps import is_batched, supports_of
 from chemlib.resampling.tasks import Fits, Results
 
@@ -51,7 +51,7 @@ class FirstToEnter(Selector):
         return np.any([first_to_enter(ActiveSet(products), c, self.count) for c in by_response], 0)
 
     def numbers_per_fit(self, n: int, p: int, n_held_out: int) -> int:
-        return numbers_per_path(n, p, self.count)
+        return numbers_per_path(n, p, n_held_out, self.count)
 
     def check_training_size(self, n_samples: int) -> None:
         check_enough_samples(n_samples)
@@ -154,9 +154,7 @@ class StabilitySelection(Selector):
         B = check_integer("n_resamples", self.n_resamples)
         halves = MonteCarlo(B, test_size=0.5, stratify=classes, random_state=self.random_state)
         task = Supports(is_regression=not classes)
-        counts = plan(halves, data).counts
-        unpredicted = Resamples(counts, np.zeros(counts.shape, bool))  # so more fit in a batch
-        supports = refit(selector, data, unpredicted, task, n_jobs=self.n_jobs)[0][0]
+        supports = refit(selector, data, plan(halves, data), task, n_jobs=self.n_jobs)[0][0]
         frequency = supports.mean(axis=0)
 
         self.scores_ = pd.Series(frequency, self._variables, name="selection frequency")

@@ -157,7 +157,7 @@ def _table(
 
     def rss_of(columns: Any) -> float:
         residuals = y - X[:, columns] @ np.linalg.lstsq(X[:, columns], y, n * EPS)[0]
-        return max(residuals @ residuals, 1e-20 * (y @ y))  # exact fits tie, whatever the rounding
+        return float(max(residuals @ residuals, 1e-20 * (y @ y)))  # exact fits tie
 
     rss, n_parameters = np.array([rss_of(c) for c in subsets.values()]), np.array(list(subsets)) + 1
     variance = rss_of(slice(None)) / (n - p - 1) if n > p + 1 else np.nan
