@@ -11,7 +11,7 @@ from .arrays import (
     check_complete,
 )
 from .categories import Encoding, TakesText
-from .estimators import Classifier, Estimator, Regressor, Transformer
+from .estimators import Classifier, Estimator, Regressor, Transformer, is_unchanged
 from .labels import (
     check_aligned,
     check_same_columns,
@@ -46,6 +46,7 @@ __all__ = [
     "check_same_columns",
     "column_labels",
     "count_rows",
+    "is_unchanged",
     "labels_or_positions",
     "with_labels",
 ]

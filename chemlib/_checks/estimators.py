@@ -17,6 +17,11 @@ from .labels import (
 )
 
 
+def is_unchanged(step: Any, *methods: str) -> bool:
+    """Whether these methods are chemlib's own. A shortcut would bypass a subclass's."""
+    return all(getattr(step, name).__module__.startswith("chemlib.") for name in methods)
+
+
 class Estimator(BaseEstimator):
     """A scikit-learn estimator that also keeps, and compares, numeric column labels.
 
@@ -107,6 +112,13 @@ class Classifier(ClassifierMixin, Estimator):
 
 class Transformer(TransformerMixin, Estimator):
     """Base of steps that turn one table into another."""
+
+    def fit_transform(self, X: Any, y: Any = None, **fit_params: Any) -> Array:
+        """Fit to `X`, and then transform it."""
+        in_one_pass = getattr(self, "_fit_transform", None)
+        if in_one_pass and is_unchanged(self, "fit", "transform"):
+            return in_one_pass(X, y, **fit_params)
+        return super().fit_transform(X, y, **fit_params)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """The labels of the output columns. Wavelengths stay numbers, so they can index `X`."""

@@ -15,6 +15,7 @@ from functools import cached_property
 import numpy as np
 
 from chemlib._checks import Array, as_weights
+from chemlib._work import BUDGET
 
 from .table import EPS, Table, padded_positions
 
@@ -66,6 +67,21 @@ class Batch:
     def has_no_copies(self) -> bool:
         """Whether every weight is 0 or 1, as in cross-validation."""
         return bool(((self.weights == 0) | (self.weights == 1)).all())
+
+    @property
+    def leaves_out_few(self) -> bool:
+        """Whether a sum over a training set is best found as the total less the other rows."""
+        positions, _ = self.left_out
+        return (
+            self.has_no_copies
+            and positions.shape[1] < 0.6 * self.shape[2]
+            and self.can_copy(positions)
+        )
+
+    def can_copy(self, positions: Array) -> bool:
+        """Whether a copy of these rows fits in memory, or is no larger than the table itself."""
+        S, _, n, p = self.shape
+        return positions.size <= max(2 * BUDGET // (S * p), n + len(positions))
 
     @cached_property
     def is_unweighted(self) -> bool:
@@ -191,7 +207,7 @@ class Batch:
         return scatter
 
     def _weighted_scatter(self) -> Array:
-        if self.has_no_copies:  # that of all the samples, less that of the fold
+        if self.leaves_out_few:
             positions, real = self.left_out
             same = real.all() and self.predicts_all_left_out
             rows = self._held_out_X if same else self.table.rows(positions)

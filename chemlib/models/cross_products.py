@@ -9,7 +9,6 @@ Cross-products square the condition number, so each stand-in says when it has lo
 import numpy as np
 
 from chemlib._checks import Array
-from chemlib._work import BUDGET
 
 from .axes import WELL_CONDITIONED
 from .batch import Batch, diagonal, times
@@ -92,8 +91,8 @@ def cheapest(batch: Batch, Y: Array, n_components: int) -> Batch:
         return batch
     if p >= n and not batch.scale:
         costs[WideBatch] = n * n * (share * p + A * _product(fits * m))
-    copied = batch.left_out[0].size if batch.has_no_copies else K * n
-    if n > 4 * p and S * copied * p <= max(2 * BUDGET, batch.table.X.size):
+    if n > 4 * p and batch.can_copy(batch.held_out):
+        copied = batch.left_out[0].size if batch.leaves_out_few else K * n
         rows = copied if copied == n else copied + share * n
         costs[TallBatch] = p * (rows * (p + 100) + K * A * (p * _product(each_fold) + 200))
     kind = min(costs, key=costs.__getitem__)

@@ -7,11 +7,13 @@ import numpy as np
 from chemlib._checks import Array
 from chemlib._work import CACHE, pieces
 
-from .axes import left_axes
+from .axes import WELL_CONDITIONED, left_axes
 from .batch import Batch, diagonal, divide, times
 from .factors import cholesky, invert_triangles
 from .ridge import normal_equations
 from .table import Table
+
+SMALLEST_PIVOT = 1e-3  # of a block of I − H, relative to its usual size: costs three digits
 
 
 class ResidualMaker(NamedTuple):
@@ -37,22 +39,33 @@ class ResidualMaker(NamedTuple):
 
 def residual_maker(table: Table, penalties: Array) -> ResidualMaker:
     """I − H of the fit to all the samples, from one factorisation."""
-    S, n, p = table.X.shape
-    batch = Batch(table, np.ones((1, 1, n)))
+    batch = Batch(table, np.ones((1, 1, table.X.shape[1])))
     equations = normal_equations(batch, penalties[0]) if len(penalties) == 1 else None
     if equations and equations.used.any(axis=-1).all():
-        inverse = invert_triangles(equations.root)
-        if p >= n:
-            Z = inverse - batch.mean(inverse)
-            return ResidualMaker(Z, np.ones((S, 1, 1, n)), 0.0, penalties[:, None])
-        Z, kept = inverse @ table.X[:, None].mT, np.ones((S, 1, 1, p))
-    else:
-        s, Z = left_axes(batch)
-        inverse = divide(1.0, s**2 + penalties[:, None])
-        if p >= n and s.all():
-            return ResidualMaker(Z, inverse, 0.0, penalties[:, None])
-        kept = s**2 * inverse  # the share of each axis that the fit keeps
-    # The intercept is one more axis, which is kept whole.
+        return _from_cholesky(batch, equations.root, penalties)
+    return _from_axes(batch, penalties)
+
+
+def _from_cholesky(batch: Batch, root: Array, penalties: Array) -> ResidualMaker:
+    (S, _, n, p), inverse = batch.shape, invert_triangles(root)
+    if p >= n:  # I − H = λ (XXᵀ + λI)⁻¹, centred
+        centred = inverse - batch.mean(inverse)
+        return ResidualMaker(centred, np.ones((S, 1, 1, n)), 0.0, penalties[:, None])
+    return _complement(inverse @ batch.table.X[:, None].mT, np.ones((S, 1, 1, p)))
+
+
+def _from_axes(batch: Batch, penalties: Array) -> ResidualMaker:
+    (s, U), (_, _, n, p) = left_axes(batch), batch.shape
+    inverse = divide(1.0, s**2 + penalties[:, None])
+    # The wide form leans most on the smallest axes, so they must all be accurate.
+    if p >= n and (s**2 > WELL_CONDITIONED * s[..., :1] ** 2).all():
+        return ResidualMaker(U, inverse, 0.0, penalties[:, None])
+    return _complement(U, s**2 * inverse)
+
+
+def _complement(Z: Array, kept: Array) -> ResidualMaker:
+    """I − H for a fit that keeps a share of each axis in `Z`, and the whole of the intercept."""
+    S, _, _, n = Z.shape
     Z = np.concatenate([Z, np.full((S, 1, 1, n), n**-0.5)], axis=-2)
     return ResidualMaker(Z, -np.concatenate([kept, np.ones_like(kept[..., :1])], axis=-1), 1.0, 1.0)
 
@@ -81,7 +94,7 @@ def predict_through_hat(batch: Batch, Y: Array, penalties: Array) -> Array | Non
         entries = diagonal(blocks)
         entries += base + ~real[:, None, None]
         # A fold that alone supports some direction makes its block singular.
-        if cholesky(blocks, 1e-3 * (base or entries)) is None:
+        if cholesky(blocks, SMALLEST_PIVOT * (1 if base else entries)) is None:
             return None
         centred.append(np.linalg.solve(blocks, -(weighted @ of_rest)))
     return batch.response_means(Y) + np.concatenate(centred, axis=2).swapaxes(2, 3)

@@ -51,6 +51,10 @@ class LinearModel(Regressor):
         """Roughly how much memory one fit of a batch takes."""
         return (3 * min(n, p) + n_held_out) * p + 3 * n
 
+    def numbers_per_response(self, n: int, p: int) -> int:
+        """The part of that which each response needs, when they are fitted apart."""
+        return 3 * (n + p)
+
     def _prepare(self, batch: Batch) -> Batch:
         return batch
 

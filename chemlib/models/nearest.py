@@ -9,8 +9,6 @@ from chemlib._work import BUDGET, CACHE, pieces
 
 from .batch import Batch
 
-SINGLE_EPS = float(np.finfo(np.float32).eps)
-
 
 def nearest(queries: Array, X: Array, k: int) -> Array:
     """For each query, the positions of the `k` closest rows of the centred `X`, closest first."""
@@ -64,19 +62,27 @@ def _search(queries: Array, X: Array, halves: Array, fits: Array, k: int) -> Arr
     n, p = X.shape[-2:]
     if len(fits) < 100 or k > 10 or not _is_tall(n, p):
         return _closest(_products(queries, X), halves, fits, k)[0]
-    unit = np.abs(X).max() or 1.0
+    found, in_doubt = _in_single_precision(queries, X, halves, fits, k)
+    again = in_doubt.reshape(-1, len(fits)).any(axis=0)
+    exact = _products(queries[..., again, :], X)
+    found[..., again, :] = _closest(exact, halves, fits[again], k)[0]
+    return found
+
+
+def _in_single_precision(
+    queries: Array, X: Array, halves: Array, fits: Array, k: int
+) -> tuple[Array, Array]:
+    """The nearest rows, and for each query whether rounding could have changed them."""
+    unit, single = np.abs(X).max() or 1.0, np.finfo(np.float32)
     with np.errstate(all="ignore"):  # whatever overflows is in doubt
         rough = [(rows / unit).astype(np.float32) for rows in (queries, X)]
         rough_halves = (halves / unit**2).astype(np.float32)
         found, closeness = _closest(_products(*rough), rough_halves, fits, k + 1)
         query_lengths, lengths = (np.linalg.norm(rows, axis=-1) for rows in rough)
-        # A sum of p products can be out by p roundings of the largest that it could be.
-        roundings = (p + 6) * query_lengths * lengths.max() + 4 * np.abs(closeness).max(axis=-1)
-        clear = -np.diff(closeness) > SINGLE_EPS * roundings[..., None] + 1e-30
-    again = ~clear.reshape(-1, len(fits), k).all(axis=(0, 2))
-    exact = _products(queries[..., again, :], X)
-    found[..., again, :k] = _closest(exact, halves, fits[again], k)[0]
-    return found[..., :k]
+        # Each of the p products, and a few other steps, rounds a number no larger than this.
+        largest = query_lengths * lengths.max() + np.abs(closeness).max(axis=-1)
+        error = (X.shape[-1] + 6) * (single.eps * largest + single.tiny)
+        return found[..., :k], ~(-np.diff(closeness) > error[..., None]).all(axis=-1)
 
 
 def _products(queries: Array, X: Array) -> Callable[[slice], Array]:

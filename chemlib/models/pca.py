@@ -64,8 +64,7 @@ class PCA(Projection):
         self._remember_columns(None, batch.shape[3])
         return self._learn(batch)
 
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
-        """Find the components of `X`, and return its scores."""
+    def _fit_transform(self, X: Any, y: Any) -> Array:
         return self.fit(X, y).x_scores_.copy()
 
     def inverse_transform(self, X: Any) -> Array:

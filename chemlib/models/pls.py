@@ -114,10 +114,14 @@ class PLS(LatentRegression):
         return centred.reshape(*scores.shape[:3], len(stages), -1) + batch.response_means(Y)
 
     def predict_apart(self, batch: Batch, Y: Array, stages: Array | None) -> Array:
+        # The responses take the first axis, which is otherwise that of the subsets of variables.
         return self.predict_batch(batch, Y.T[:, :, None], stages).swapaxes(0, -1)
 
     def numbers_per_fit(self, n: int, p: int, n_held_out: int) -> int:
-        return (self.n_components + 5) * (n + 2 * p) + (2 * p * p if n > 4 * p else 0)
+        return self.numbers_per_response(n, p) + (2 * p * p if n > 4 * p else 0)
+
+    def numbers_per_response(self, n: int, p: int) -> int:
+        return (self.n_components + 5) * (n + 2 * p + self.n_components)
 
     def _components(self, batch: Batch, Y: Array, A: int) -> tuple[Batch, Components]:
         """The components, and the kind of batch that found them without losing digits."""

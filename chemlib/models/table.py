@@ -60,12 +60,20 @@ class Table:
 
         Sums over all the rows would then keep too few digits for the fits that leave those out.
         """
-        n = self.X.shape[1]
-        if n < 8:
+        X, small = self.X[0], 1e-4 * np.sqrt(self.variance[0, 0, 0])
+        if len(X) < 8:
             return False
-        rows = self.X[:, np.arange(8) * n // 8].reshape(-1, 4, 2, self.X.shape[2])
-        usual = np.ptp(rows, axis=1).min(axis=1)  # one wild row can be in only one of two sets
-        return bool(((usual > 0) & (self.variance[:, 0, 0] > 1e8 * usual**2)).any())
+        sets = X[np.arange(8) * len(X) // 8].reshape(4, 2, -1)  # a wild row can be in only one
+        ranges = np.ptp(sets, axis=0)
+        usual = ranges.min(axis=0)
+        if ((usual > 0) & (usual < small)).any():
+            return True
+        # A column that mostly holds one value is judged by its departures from that.
+        if not len(sparse := np.flatnonzero((usual == 0) & (small > 0))):
+            return False
+        departures = np.abs(X[:, sparse] - sets[0, ranges[:, sparse].argmin(axis=0), sparse])
+        tiny = np.count_nonzero((departures > 0) & (departures < small[sparse]), axis=0)
+        return bool((2 * tiny >= np.count_nonzero(departures, axis=0)).any())
 
     @cached_property
     def squares(self) -> Array:

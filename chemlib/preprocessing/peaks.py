@@ -93,8 +93,7 @@ class PeakPicker(Transformer):
         self._find_peaks(X, y)
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
-        """Find the common peaks, and return their heights in `X`."""
+    def _fit_transform(self, X: Any, y: Any) -> Array:
         return self._named(self._find_peaks(X, y))
 
     def transform(self, X: Any) -> Array:

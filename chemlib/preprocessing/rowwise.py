@@ -15,8 +15,7 @@ class RowWise(Transformer):
         self._checked(X, y)
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
-        """Note the columns of `X`, and transform each row."""
+    def _fit_transform(self, X: Any, y: Any) -> Array:
         return self._named(self._transform_rows(self._checked(X, y)))
 
     def transform(self, X: Any) -> Array:

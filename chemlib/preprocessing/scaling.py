@@ -47,8 +47,7 @@ class Autoscale(Transformer):
         self._centre(X, y)
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
-        """Learn from `X` and scale it, in one pass."""
+    def _fit_transform(self, X: Any, y: Any) -> Array:
         centred = self._centre(X, y)
         centred *= 1 / self.scale_
         return self._named(centred)

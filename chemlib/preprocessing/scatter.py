@@ -65,8 +65,7 @@ class MSC(Transformer):
         self._learn(X, y)
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
-        """Learn the reference spectrum, and correct `X` towards it."""
+    def _fit_transform(self, X: Any, y: Any) -> Array:
         return self._named(msc(self._learn(X, y), self.reference_))
 
     def transform(self, X: Any) -> Array:

@@ -16,7 +16,7 @@ BLOCK = 32  # channels of output that one matrix product makes
 def savitzky_golay(X: Array, window_length: int, polyorder: int, deriv: int) -> Array:
     """Fit a polynomial in a window around each point, and read off its value or derivative."""
     filters = _filters(window_length, polyorder, deriv)
-    half, p, result = window_length // 2, X.shape[1], np.empty_like(X)
+    half, p, result = window_length // 2, X.shape[1], np.empty_like(X, float)
     result[:, :half] = X[:, :window_length] @ filters[:, :half]
     result[:, p - half :] = X[:, -window_length:] @ filters[:, half + 1 :]
 

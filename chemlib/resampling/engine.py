@@ -13,11 +13,11 @@ from chemlib._work import pieces, run
 
 from .data import Data
 from .plan import Resamples
-from .routes import before_splitting, is_one_batch, nests
+from .routes import before_splitting, is_one_batch, learns_from_weights, needs_only_numbers, nests
 from .stages import at_stage
-from .steps import needs_only_numbers, steps_of
+from .steps import steps_of
 from .tasks import Fits, Predictions, Results, Task
-from .workers import fit_batch, fit_one
+from .workers import fit_batch, fit_first_to_weights, fit_one
 
 
 def refit(
@@ -39,7 +39,8 @@ def refit(
     with _locating_bad_cells(data):
         only_predicts = isinstance(task, Predictions) and not task.probabilities
         if only_predicts and subsets is None and nests(model, resamples):
-            return model.predict_nested(data, resamples, n_jobs, task.apart)[:1]
+            nested = model.predict_nested(data, resamples, n_jobs, task.apart)
+            return (nested.predictions[None, :, None],)
         if task.can_batch(steps[-1]):
             _check_stages(steps[-1], task.stages, resamples.smallest_training_set)
         if is_one_batch(steps, data, task):
@@ -51,9 +52,10 @@ def refit(
             splits = [resamples[k : k + 1] for k in range(len(resamples))]
             if isinstance(task, Predictions):
                 splits = [split for split in splits if split.held_out.any()]
-            if subsets is None and needs_only_numbers(steps_of(model)[0]):
+            if subsets is None and needs_only_numbers(model):
                 data = data.as_numbers()
-            work = partial(fit_one, steps, data, task)
+            shares = subsets is None and learns_from_weights(steps, data, resamples)
+            work = partial(fit_first_to_weights if shares else fit_one, steps, data, task)
         done = run(work, list(product(columns, splits)), n_jobs, "Refitting")
     by_subset = [_join(done[i : i + len(splits)], 1) for i in range(0, len(done), len(splits))]
     return _join(by_subset, 0)
@@ -70,7 +72,7 @@ def _pieces(
     outputs = data.Y.shape[1] * (1 if task.stages is None else len(task.stages))
     each = step.numbers_per_fit(n, p, n_held_out) + outputs * (p + 3 * n_held_out)
     if task.apart:
-        each += outputs * 3 * (n + p)
+        each += data.Y.shape[1] * step.numbers_per_response(n, p)
     splits = [resamples[piece] for piece in pieces(len(resamples), each)]
     if subsets is None:
         return [None], splits

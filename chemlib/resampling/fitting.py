@@ -11,7 +11,7 @@ from chemlib._checks import as_groups, check_aligned
 
 from .data import Data
 from .plan import plan
-from .steps import steps_of
+from .steps import estimators_in, steps_of
 
 Model = TypeVar("Model")
 
@@ -98,7 +98,7 @@ def _set_for_now(step: Any, settings: dict[str, Any]) -> Iterator[None]:
 
 
 def _refuse_hidden_splits(step: Any) -> None:
-    inner = _estimators_in(step.get_params(deep=False))
+    inner = estimators_in(step.get_params(deep=False))
     hidden = [part for part in inner if _splits_samples(part) or _holds_out_alone(part)]
     if hidden or _holds_out_alone(step):
         name = type(step).__name__
@@ -108,15 +108,6 @@ def _refuse_hidden_splits(step: Any) -> None:
             "bootstrapped sample) could lie on both sides. Make it a step of the Pipeline itself, "
             "tune with chemlib's Tuned, or turn off its early stopping or oob_score."
         )
-
-
-def _estimators_in(value: Any) -> list[Any]:
-    """Every estimator within a parameter's value, at any depth, and in a grid too."""
-    if isinstance(value, dict | list | tuple):
-        parts = value.values() if isinstance(value, dict) else value
-        return [found for part in parts for found in _estimators_in(part)]
-    is_estimator = hasattr(value, "get_params") and not isinstance(value, type)
-    return [value, *_estimators_in(value.get_params(deep=False))] if is_estimator else []
 
 
 def _splits_samples(step: Any) -> bool:

@@ -12,7 +12,8 @@ from chemlib._checks import Array, check_choice, check_number
 def bca_levels(estimate: Array, replicates: Array, jackknifed: Array, levels: Array) -> Array:
     """Move the quantile `levels` to allow for the statistic's bias and changing spread."""
     B = len(replicates)
-    below = ((replicates < estimate).sum(axis=0) + (replicates <= estimate).sum(axis=0)) / 2
+    tie = 1e-12 * np.abs(replicates).max(axis=0)  # the order of a sum moves its last digits
+    below = ((replicates < estimate - tie).sum(0) + (replicates <= estimate + tie).sum(0)) / 2
     bias = ndtri(np.clip(below, 0.5, B - 0.5) / B)  # ties count half
     influence = jackknifed[0] - jackknifed  # exactly zero for a constant statistic
     influence -= influence.mean(axis=0)

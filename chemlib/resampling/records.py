@@ -11,6 +11,7 @@ from .data import Data
 from .engine import refit
 from .plan import Resamples
 from .routes import before_splitting, nests
+from .stages import stage_key
 from .steps import chosen_steps, masks_of, supports_from
 from .tasks import Fits, predictions_of
 
@@ -27,8 +28,10 @@ def record(model: Any, data: Data, resamples: Resamples, n_jobs: int | None = No
     """Fit `model` to each resample, and look inside each fit."""
     model, prepared = before_splitting(model, data)
     if nests(model, resamples):
-        predictions, choices = model.predict_nested(prepared, resamples, n_jobs)
-        return Records(predictions[0], choices, None)
+        predictions, stages, errors = model.predict_nested(prepared, resamples, n_jobs)
+        pairs = zip(stages.ravel().tolist(), errors.ravel().tolist(), strict=True)
+        name = str(stage_key(model.model))
+        return Records(predictions[:, None], [{name: a, "search_error": e} for a, e in pairs], None)
     task = Fits(read=partial(_read, data.classes))
     predictions, choices, masks = zip(
         *refit(model, prepared, resamples, task, n_jobs=n_jobs)[0][0], strict=True

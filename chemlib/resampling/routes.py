@@ -6,9 +6,11 @@ from typing import Any
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 
+from chemlib._checks import Transformer
+
 from .data import Data
 from .plan import Resamples
-from .steps import scales_for, steps_of, treats_rows_alone, tunes_in_a_batch
+from .steps import are_all_ours, scales_for, steps_of, treats_rows_alone, tunes_in_a_batch
 from .tasks import Predictions, Task
 
 
@@ -17,7 +19,8 @@ def before_splitting(model: Any, data: Data) -> tuple[Any, Data]:
     steps = steps_of(model)
     while len(steps) > 1 and treats_rows_alone(steps[0]):
         data = replace(data, X=clone(steps.pop(0)).fit_transform(data.X))
-    return steps[0] if len(steps) == 1 else make_pipeline(*steps), data
+        model = make_pipeline(*steps)
+    return steps[0] if len(steps) == 1 else model, data
 
 
 def is_one_batch(steps: list[Any], data: Data, task: Task) -> bool:
@@ -25,6 +28,18 @@ def is_one_batch(steps: list[Any], data: Data, task: Task) -> bool:
     *head, last = steps
     shares_X = not head or (len(head) == 1 and scales_for(head[0], last))
     return shares_X and task.can_batch(last) and is_tame(last, data)
+
+
+def learns_from_weights(steps: list[Any], data: Data, resamples: Resamples) -> bool:
+    """Whether the first step can be fitted to rows of weights on one table, and gains by it."""
+    able = getattr(steps[0], "learns_from_weights", False) and are_all_ours(steps)
+    return able and 2 * resamples.smallest_training_set >= len(data) and is_tame(steps[0], data)
+
+
+def needs_only_numbers(model: Any) -> bool:
+    """Whether `model` takes nothing from a DataFrame but its numbers and column labels."""
+    steps = steps_of(model)
+    return isinstance(steps[0], Transformer) and are_all_ours(steps)
 
 
 def is_tame(step: Any, data: Data) -> bool:

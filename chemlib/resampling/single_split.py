@@ -96,7 +96,7 @@ def _farthest_first(distances: Callable[[int], Array], first: int, count: int) -
     while len(chosen) < count:
         to_nearest = np.minimum(to_nearest, distances(chosen[-1]))
         to_nearest[chosen[-1]] = -np.inf
-        chosen.append(int(to_nearest.argmax()))
+        chosen.append(_first_largest(to_nearest))
     return chosen
 
 
@@ -117,5 +117,10 @@ def _distances_and_start(X: Array) -> tuple[Callable[[int], Array], int]:
         far = np.flatnonzero(radii + radii.max() >= 0.999 * distances(radii.argmax()).max() ** 0.5)
         for piece in pieces(len(far), len(X)):
             reach[far[piece]] = distances(far[piece]).max(axis=1)
-    # Both ends of the longest distance reach equally far, up to rounding: start from the earlier.
-    return of_row, int(np.argmax(reach >= reach.max() * (1 - 1e-12)))
+    return of_row, _first_largest(reach)
+
+
+def _first_largest(values: Array) -> int:
+    """Of values that differ only by rounding, such as at the two ends of a distance, the first."""
+    largest = values.max()
+    return int((values >= largest - 1e-12 * abs(largest)).argmax())

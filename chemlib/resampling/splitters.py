@@ -105,11 +105,9 @@ class KFold(Splitter):
 
     def _unit_counts(self, strata: Array) -> Array:
         n, rng = len(strata), np.random.default_rng(self.random_state)
-        folds = np.arange(min(self.n_splits, n))
-        dealt, counts = (
-            np.arange(n) % len(folds),
-            np.ones((self.n_repeats, len(folds), n), np.uint8),
-        )
+        n_folds = min(self.n_splits, n)
+        dealt = np.arange(n) % n_folds
+        counts = np.ones((self.n_repeats, n_folds, n), np.uint8)
         if self.order == "contiguous":
             dealt = dealt[np.lexsort((dealt, np.sort(strata)))]
         for repeat in counts:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from chemlib._checks import Array, Transformer
+from chemlib._checks import Array, is_unchanged
 from chemlib.preprocessing import Autoscale
 
 
@@ -16,6 +16,15 @@ def steps_of(model: Any) -> list[Any]:
         return [model]
     used = (step for _, step in model.steps if step is not None and step != "passthrough")
     return [inner for step in used for inner in steps_of(step)]
+
+
+def estimators_in(value: Any) -> list[Any]:
+    """Every estimator within a parameter's value, at any depth, and in a grid too."""
+    if isinstance(value, dict | list | tuple):
+        parts = value.values() if isinstance(value, dict) else value
+        return [found for part in parts for found in estimators_in(part)]
+    is_estimator = hasattr(value, "get_params") and not isinstance(value, type)
+    return [value, *estimators_in(value.get_params(deep=False))] if is_estimator else []
 
 
 def chosen_steps(fitted: Any) -> list[Any]:
@@ -37,44 +46,28 @@ def final_model(fitted: Any, X: Any = None) -> tuple[Any, Any]:
 
 def is_batched(step: Any) -> bool:
     """Whether `step` can fit many resamples in one call."""
-    return hasattr(step, "predict_batch") and _is_unchanged(step, "fit", "predict")
+    return hasattr(step, "predict_batch") and is_unchanged(step, "fit", "predict")
 
 
 def tunes_in_a_batch(step: Any) -> bool:
     """Whether `step` only chooses the stage of a batched model, from stages known beforehand."""
-    return getattr(step, "only_picks_a_stage", False) and _is_unchanged(step, "fit", "predict")
+    return getattr(step, "only_picks_a_stage", False) and is_unchanged(step, "fit", "predict")
 
 
 def treats_rows_alone(step: Any) -> bool:
     """Whether `step` learns nothing, so that it can be applied before the samples are split."""
-    return getattr(step, "treats_rows_alone", False) and _is_unchanged(step, "fit", "transform")
+    return getattr(step, "treats_rows_alone", False) and is_unchanged(step, "fit", "transform")
 
 
-def learns_from_weights(steps: list[Any]) -> bool:
-    """Whether the first step can be fitted to a row of weights on a table that other fits share.
-
-    The second is then given a plain array, which a step of another library might not expect.
-    """
-    return getattr(steps[0], "learns_from_weights", False) and all(map(_is_ours, steps[:2]))
-
-
-def needs_only_numbers(step: Any) -> bool:
-    """Whether `step` is one of ours that takes nothing from a DataFrame but numbers and labels."""
-    return isinstance(step, Transformer) and _is_ours(step)
+def are_all_ours(steps: list[Any]) -> bool:
+    """Whether every estimator in `steps` is chemlib's own. Others may want a DataFrame's index."""
+    kinds = {type(one) for one in estimators_in(steps) if not isinstance(one, Pipeline)}
+    return all(kind.__module__.startswith("chemlib.") for kind in kinds)
 
 
 def scales_for(step: Any, model: Any) -> bool:
     """Whether `step` only autoscales, which the batched fits of `model` can do themselves."""
     return type(step) is Autoscale and step.scale and getattr(model, "scales_in_a_batch", False)
-
-
-def _is_ours(step: Any) -> bool:
-    return type(step).__module__.startswith("chemlib.")
-
-
-def _is_unchanged(step: Any, *methods: str) -> bool:
-    """A shortcut would bypass the methods that a user's subclass replaces."""
-    return all(getattr(step, name).__module__.startswith("chemlib.") for name in methods)
 
 
 def supports_of(fits: Any, p: int) -> Array | None:

@@ -22,7 +22,7 @@ from .engine import refit
 from .fitting import fit
 from .layout import metric_name
 from .losses import UnitLosses, losses_of
-from .nested import nested_predictions
+from .nested import Nested, nested_predictions
 from .plan import Resamples, plan
 from .rules import lowest, one_standard_error, randomisation_p_values
 from .splitters import Splitter
@@ -158,21 +158,15 @@ class Tuned(MetaEstimatorMixin, Estimator):
 
     def predict_nested(
         self, data: Data, outer: Resamples, n_jobs: int | None, apart: bool = False
-    ) -> tuple[Array, list[dict[str, Any]]]:
+    ) -> Nested:
         """What fits to each of the `outer` splits would predict and choose, in far fewer calls."""
         stages = _simplest_first(stages_of(self.model, data), self.model)
-        inner_plan = partial(plan, self.cv, random_state=self.random_state)
         task = Predictions(stages, apart=apart)
-        work = partial(nested_predictions, self.model, task, inner_plan, self._choose, data)
-        n_inner = self.cv if isinstance(self.cv, Integral) else len(inner_plan(data))
+        work = partial(nested_predictions, self.model, task, self._inner_plan, self._choose, data)
+        n_inner = self.cv if isinstance(self.cv, Integral) else len(self._inner_plan(data))
         each = len(data) * (int(n_inner) + 3 * len(stages) * data.Y.shape[1])
         parts = [outer[piece] for piece in pieces(len(outer), 2 * each)]
-        predictions, chosen, errors = map(
-            np.vstack, zip(*run(work, parts, n_jobs, "Refitting"), strict=True)
-        )
-        pairs = zip(chosen[:, 0].tolist(), errors[:, 0].tolist(), strict=True)
-        choices = [{str(stage_key(self.model)): a, "search_error": error} for a, error in pairs]
-        return predictions[None, :, None], choices
+        return Nested(*map(np.vstack, zip(*run(work, parts, n_jobs, "Refitting"), strict=True)))
 
     @property
     def coef_(self) -> Array:
@@ -201,6 +195,10 @@ class Tuned(MetaEstimatorMixin, Estimator):
     @property
     def p_values_(self) -> pd.Series:
         return self._along_curve(self._p_values(self._finalists.losses), "p-value")
+
+    def _inner_plan(self, data: Data) -> Resamples:
+        """The folds that a clone would draw: a Generator starts afresh for each outer split."""
+        return plan(deepcopy(self.cv), data, deepcopy(self.random_state))
 
     def _along_curve(self, values: Array, name: str) -> pd.Series:
         table = pd.DataFrame(self._finalists.settings, dtype=object).fillna("None").infer_objects()

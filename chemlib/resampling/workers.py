@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,6 @@ from .data import Data
 from .fitting import fit, fit_step
 from .plan import Resamples
 from .routes import is_tame
-from .steps import learns_from_weights
 from .tasks import Results, Task
 
 Job = tuple[Array | None, Resamples]  # masks of the variables to use, and the splits
@@ -38,19 +38,10 @@ def fit_one(steps: list[Any], data: Data, task: Task, job: Job) -> Results:
     """Fit copies of the `steps` to the one subset and split of `job`."""
     subset, split = job
     data = data if subset is None else data.with_columns(subset)
-    to_fit = head = list(map(clone, steps[:-1]))
-    last = steps[-1]
-    if learns_from_weights(steps) and subset is None and is_tame(steps[0], data):
-        # It needs no copy of the rows, and shares their cross-products with the other splits.
-        first = head[0] if head else clone(last)
-        first.fit_weighted(Batch(data.table_for(first), split.counts[:, None].astype(float)))
-        if not head:
-            return task.from_fit(first, lambda done: done, data.rows_of_X(split.rows), data)
-        data, to_fit = replace(data, X=first.x_scores_), head[1:]
-
     training, X_new = data.resample(split.counts[0]), data.rows_of_X(split.rows)
     X, y, groups = training.X, training.target, training.groups
-    for step in to_fit:
+    head, last = list(map(clone, steps[:-1])), steps[-1]
+    for step in head:
         X = fit_step(step, X, y, groups, transform=True, task=last)
         X_new = step.transform(X_new) if len(split.rows) else None
 
@@ -61,9 +52,19 @@ def fit_one(steps: list[Any], data: Data, task: Task, job: Job) -> Results:
         if is_tame(last, both):
             only = Resamples(~is_new[None], is_new[None])
             return task.through(head, fit_batch(last, both, task, (None, only)))
-    return task.through(
-        head, task.from_fit(clone(last), partial(fit, X=X, y=y, groups=groups), X_new, data)
-    )
+    fitting = partial(fit, X=X, y=y, groups=groups)
+    return task.through(head, task.from_fit(clone(last), fitting, X_new, data))
+
+
+def fit_first_to_weights(steps: list[Any], data: Data, task: Task, job: Job) -> Results:
+    """The same, but the first step copies no rows, and shares cross-products with other splits."""
+    _, split = job
+    first, batch = clone(steps[0]), Batch(data.table_for(steps[0]), split.counts[:, None] * 1.0)
+    if len(steps) == 1:
+        fitting = methodcaller("fit_weighted", batch)
+        return task.from_fit(first, fitting, data.rows_of_X(split.rows), data)
+    scores = replace(data, X=first.fit_weighted(batch).x_scores_)
+    return task.through([first], fit_one(steps[1:], scores, task, job))
 
 
 def _stack(X: Any, X_new: Any) -> Any:

@@ -100,12 +100,11 @@ def permutation_test(
     """
     check_choice("shuffle", shuffle, ["auto", "between", "within"])
     check_integer("n_permutations", n_permutations)
-    model, data = before_splitting(model, Data.of(model, X, y, groups))
+    data = Data.of(model, X, y, groups)
     resamples = plan(cv, data, random_state)
     error = held_out_errors(model, data, resamples).item()
-    return against_shuffles(
-        error, model, data, cv, resamples, n_permutations, shuffle, n_jobs, random_state
-    )
+    options: dict[str, Any] = {"count": n_permutations, "n_jobs": n_jobs, "seed": random_state}
+    return against_shuffles(error, model, data, cv, resamples, shuffle=shuffle, **options)
 
 
 def against_shuffles(
@@ -114,22 +113,26 @@ def against_shuffles(
     data: Data,
     cv: Any,
     resamples: Resamples,
+    *,
     count: int,
-    shuffle: str,
     n_jobs: int | None,
     seed: Seed,
+    shuffle: str = "auto",
 ) -> PermutationTest:
     """Set the `error` of the true response, on the `resamples` from `cv`, beside `count` others."""
-    model, data = before_splitting(model, data)
+    model, prepared = before_splitting(model, data)
     scheme, rng = _scheme(data, shuffle), np.random.default_rng(seed)
     shuffled = np.array([data.y[donors(data, scheme, rng)] for _ in range(count)])
-    if _has_fixed_splits(cv) and fits_responses_apart(model, data, resamples):
+    if _has_fixed_splits(cv) and fits_responses_apart(model, prepared, resamples):
         many = pieces(count, 1, min(TOGETHER, BUDGET // (30 * len(resamples.rows)) + 1))
-        jobs = [(data.with_response(shuffled[piece].T), resamples) for piece in many]
+        jobs = [(prepared.with_response(shuffled[piece].T), resamples) for piece in many]
         permuted = np.concatenate(run(partial(_errors_apart, model), jobs, n_jobs, "Shuffling"))
     else:  # stratified folds depend on the response, so splitting is part of what must be rerun
-        each = map(data.with_response, shuffled)
-        jobs = [(one, resamples if np.iterable(cv) else plan(cv, one, seed)) for one in each]
+        splits = (
+            resamples if np.iterable(cv) else plan(cv, data.with_response(y), seed)
+            for y in shuffled
+        )
+        jobs = list(zip(map(prepared.with_response, shuffled), splits, strict=True))
         permuted = np.array(run(partial(_error, model), jobs, n_jobs, "Shuffling"))
     as_good = int(np.count_nonzero(permuted <= error * (1 + 1e-9)))
     return PermutationTest(error, permuted, (1 + as_good) / (1 + count), scheme, metric_name(data))

@@ -106,7 +106,14 @@ def audit(
     numbers, copies = of_data.numbers_in(table), of_data.copies_in(table)
     replicates, suspected = of_data.replicates(table, numbers, copies, data)
     test = against_shuffles(
-        errors["nested"], model, data, cv, resamples, n_permutations, "auto", n_jobs, random_state
+        errors["nested"],
+        model,
+        data,
+        cv,
+        resamples,
+        count=n_permutations,
+        n_jobs=n_jobs,
+        seed=random_state,
     )
     findings = (
         of_model.skill(nested, baseline, data),
