@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chemlib._checks import Array
-from chemlib._work import pieces
+from chemlib._work import CACHE, pieces
 
 from .splits import halfway
 
@@ -38,9 +38,8 @@ class Words(NamedTuple):
 class Indicators(NamedTuple):
     """The variables that have at most two values."""
 
-    is_low: Array  # (n, their number + 1): 1 for the lower value. The last column is all ones.
-    column: Array  # (p,): each variable's own, or for any other variable the last
-    threshold: Array  # (p,)
+    is_low: Array  # (n, their number): 1 for the lower value
+    column: Array  # (p,): that of each variable, if it is one of them
 
 
 class Strips(NamedTuple):
@@ -48,7 +47,7 @@ class Strips(NamedTuple):
 
     cell: Array  # (n, p): each value's strip, as a position in a (p, K) table
     has_cuts: Array  # (p, K): whether the strip holds more than one value
-    ones: Array  # one for each value
+    ones: Array  # one for each value: the entries of a sparse matrix that totals the strips
 
 
 @dataclass(frozen=True)
@@ -78,17 +77,16 @@ class Columns:
 
     def __init__(self, X: Array) -> None:
         self.X = np.asfortranarray(X)
-        n, p = X.shape
-        self.ranks = np.zeros((p, n), np.min_scalar_type(n))  # equal values have equal ranks
-        for piece in pieces(p, 8 * n):
-            values = self.X.T[piece]
-            order = (values.argsort(axis=1) + np.arange(0, values.size, n)[:, None]).ravel()
-            ordered = values.take(order).reshape(-1, n)
-            steps = np.zeros(ordered.shape, np.uint32)
-            steps[:, 1:] = ordered[:, 1:] > ordered[:, :-1]
-            self.ranks[piece].ravel()[order] = steps.cumsum(axis=1, dtype=np.uint32).ravel()
+        n, values = len(X), self.X.T
+        low, high = values.min(axis=1, keepdims=True), values.max(axis=1, keepdims=True)
+        self.middles = halfway(low, high).ravel()  # an indicator's only cut
+        is_above = values > low
+        self.ranks = is_above.astype(np.min_scalar_type(n), order="C")  # those of indicators
+        others = np.flatnonzero((is_above & (values < high)).any(axis=1))
+        for piece in pieces(len(others), n, CACHE):
+            self.ranks[others[piece]] = dense_ranks(values[others[piece]])
         self.n_values = self.ranks.max(axis=1).astype(int) + 1
-        self.n_indicators = np.count_nonzero(self.n_values <= 2)
+        self.n_indicators = int(np.count_nonzero(self.n_values <= 2))
         self.n_strips = int(1.5 * n**0.5)
         self.rank_bits = int(self.n_values.max()).bit_length()
 
@@ -116,10 +114,9 @@ class Columns:
     @cached_property
     def indicators(self) -> Indicators:
         """The variables that can be cut in only one place."""
-        two = np.flatnonzero(self.n_values <= 2)
-        is_low, column = np.ones((len(self.X), len(two) + 1)), np.full(len(self.ranks), len(two))
-        is_low[:, :-1], column[two] = self.ranks[two].T == 0, np.arange(len(two))
-        return Indicators(is_low, column, halfway(self.X.min(axis=0), self.X.max(axis=0)))
+        is_one = self.n_values <= 2
+        is_low = np.ascontiguousarray(self.ranks[is_one].T == 0, float)
+        return Indicators(is_low, np.where(is_one, is_one.cumsum() - 1, 0))
 
     @cached_property
     def strips(self) -> Strips:
@@ -158,3 +155,13 @@ class Columns:
                     continue
             bundles.append(([j], self.ranks[j].astype(int)))
         return bundles
+
+
+def dense_ranks(values: Array) -> Array:
+    """For each value, how many distinct values in its row are lower."""
+    n = values.shape[1]
+    order = (values.argsort(axis=1) + np.arange(0, values.size, n)[:, None]).ravel()
+    ordered, ranks = values.take(order).reshape(-1, n), np.zeros(values.shape, np.uint32)
+    ranks[:, 1:] = ordered[:, 1:] > ordered[:, :-1]
+    ranks.ravel()[order] = ranks.cumsum(axis=1, dtype=np.uint32).ravel()
+    return ranks

@@ -1,7 +1,6 @@
 """Partial dependence: what a model predicts, on average, as one variable changes."""
 
 from itertools import product
-from math import prod
 from numbers import Integral
 from typing import Any
 
@@ -54,28 +53,30 @@ def partial_dependence(model: Any, X: Any, column: Any, grid: Any = 50) -> Any:
         axes = [_values_to_try(table[[name]], check_integer("grid", grid, 2)) for name in names]
     else:
         axes = [pd.Index(values) for values in (grid if several else [grid])]
+    if not all(map(len, axes)):
+        raise ValueError("grid holds no values to try.")
 
-    def mean_prediction(point: tuple[Any, ...]) -> Array:
-        for name, value in zip(names, point, strict=True):
-            table[name] = value
-        predict = model.predict_proba if is_classifier(model) else model.predict
-        return predict(table if isinstance(X, pd.DataFrame) else table.to_numpy()).mean(axis=0)
-
-    means, points = None, product(*axes)
-    is_numeric = axes[0].dtype.kind in "if" and np.isfinite(axes[0]).all()
-    if hasattr(model, "_swept") and not several and is_numeric:
+    means, is_numeric = None, axes[0].dtype.kind in "if" and np.isfinite(axes[0]).all()
+    if hasattr(model, "_swept") and is_numeric and not several:  # a sum of trees has a quick way
         means = model._swept(X, table.columns.get_loc(column), axes[0].to_numpy(float))
     if means is None:
-        table = table.copy()
-        means = np.array([mean_prediction(point) for point in points]).reshape(
-            prod(map(len, axes)), -1
-        )
+        means = _mean_predictions(model, X, names, axes)
     index = pd.MultiIndex.from_product(axes, names=names) if several else axes[0].rename(column)
     if is_classifier(model):
         return pd.DataFrame(means, index, model.classes_)
     if means.shape[1] > 1:
         return pd.DataFrame(means, index)
     return pd.Series(means[:, 0], index, name="partial dependence")
+
+
+def _mean_predictions(model: Any, X: Any, names: list[Any], axes: list[pd.Index]) -> Array:
+    table, means = pd.DataFrame(X).copy(), []
+    predict = model.predict_proba if is_classifier(model) else model.predict
+    for point in product(*axes):
+        for name, value in zip(names, point, strict=True):
+            table[name] = value
+        means.append(predict(table if isinstance(X, pd.DataFrame) else table.to_numpy()).mean(0))
+    return np.reshape(means, (len(means), -1))
 
 
 def _values_to_try(column: pd.DataFrame, size: int) -> pd.Index:

@@ -78,9 +78,8 @@ class Search:
 
     def _by_indicators(self, samples: Samples, candidates: Array) -> Splits:
         """Sort a node only for those of its (m, nodes) candidates that are not indicators."""
-        indicators, L = self.columns.indicators, samples.n_nodes
-        gains = indicator_gains(indicators, samples, self.min_leaf, candidates)
-        thresholds = indicators.threshold.take(candidates)
+        gains = indicator_gains(self.columns, samples, self.min_leaf, candidates)
+        thresholds, L = self.columns.middles.take(candidates), samples.n_nodes
         others = np.flatnonzero((self.columns.n_values > 2).take(candidates))
         if len(others):
             found = self._by_sorting(samples.of(others % L), candidates.take(others)[None])

@@ -75,6 +75,13 @@ def test_passing_over_constant_variables_changes_no_tree(rng, monkeypatch, min_l
     assert_array_equal(forest.fit(X, y).predict(X), expected)
 
 
+def test_a_few_drawn_from_many_indicators_split_as_when_sorted(rng, every_way):
+    X, y = np.c_[rng.random((200, 40)) < 0.2, rng.integers(9, size=200)], rng.normal(size=200)
+    forest = RandomForestRegressor(5, max_features=3)
+    first, *others = every_way(lambda: forest.fit(X, y).predict(X + 0.3))
+    assert_allclose(others, [first] * len(others))
+
+
 def test_identical_variables_share_their_importance(rng):
     x = rng.normal(size=(60, 1))
     assert BaggingRegressor().fit(np.tile(x, 3), x[:, 0]).feature_importances_.min() > 0.2

@@ -134,6 +134,8 @@ def test_partial_dependence_of_classes_on_an_array(wine):
     assert_allclose(table.sum(axis=1), 1)
     with pytest.raises(ValueError, match="column called 'proline'"):
         tree.partial_dependence(X, "proline")
+    with pytest.raises(ValueError, match="grid holds no values"):
+        tree.partial_dependence(X, 12, [])
 
 
 @pytest.mark.parametrize("cv", [4, Bootstrap(6)], ids=str)
