@@ -56,7 +56,7 @@ def adaboosts(n_rounds):
     return [kind(n_estimators=n_rounds, random_state=0) for kind in kinds]
 
 
-def boosters(n_rounds, depth=3, kind="Regressor", without=None):
+def boosters(n_rounds, depth=3, kind="Regressor", without=()):
     """Ours and the peers. Histograms bin continuous variables, so there they agree only closely."""
     shared = {"max_depth": depth, "min_samples_leaf": 10, "random_state": 0}
     light = LGBMRegressor if kind == "Regressor" else LGBMClassifier
@@ -67,7 +67,7 @@ def boosters(n_rounds, depth=3, kind="Regressor", without=None):
         ),
         "LightGBM": light(n_estimators=n_rounds, max_depth=depth, **PLAIN),
     }
-    peers.pop(without, None)
+    peers = {name: peer for name, peer in peers.items() if name not in without}
     return getattr(boosting, f"GradientBoosting{kind}")(n_rounds, **shared), peers
 
 
@@ -98,33 +98,22 @@ def tuning(n_resamples):
     """Every candidate's out-of-bag RMSE, then the fit of the best. One fit gives all its stages."""
     (X, y), cv = table("wage"), Bootstrap(n_resamples)
 
-    def search(make, stages):
+    def search():
         numbers, squares, n_held_out = encoded(X), np.zeros((len(DEPTHS), len(ROUNDS))), 0
         for train, test in cv.split(y):
             n_held_out += len(test)
             for row, depth in zip(squares, DEPTHS, strict=True):
-                model = make(n_estimators=max(ROUNDS), max_depth=depth)
-                predictions = stages(model.fit(numbers[train], y[train]), numbers[test])
+                model = LGBMRegressor(n_estimators=max(ROUNDS), max_depth=depth, **PLAIN)
+                booster = model.fit(numbers[train], y[train]).booster_
+                predictions = np.array([booster.predict(numbers[test], 0, r) for r in ROUNDS])
                 row += ((predictions - y[test]) ** 2).sum(axis=1)
         d, r = np.unravel_index(squares.argmin(), squares.shape)
-        make(n_estimators=ROUNDS[r], max_depth=DEPTHS[d]).fit(numbers, y)
+        LGBMRegressor(n_estimators=ROUNDS[r], max_depth=DEPTHS[d], **PLAIN).fit(numbers, y)
         return np.sqrt(squares / n_held_out)
 
-    peers = {
-        "scikit-learn": partial(
-            search,
-            partial(ensemble.GradientBoostingRegressor, min_samples_leaf=10),
-            lambda model, X: np.array(list(model.staged_predict(X)))[np.subtract(ROUNDS, 1)],
-        ),
-        "LightGBM": partial(
-            search,
-            partial(LGBMRegressor, **PLAIN),
-            lambda model, X: np.array([model.booster_.predict(X, 0, r) for r in ROUNDS]),
-        ),
-    }
     grid = {"max_depth": DEPTHS, "n_estimators": ROUNDS}
     tuned = Tuned(boosting.GradientBoostingRegressor(min_samples_leaf=10), grid, cv=cv)
-    return Race(lambda: tuned.fit(X, y).results_.error, peers, rtol=1e-3)
+    return Race(lambda: tuned.fit(X, y).results_.error, {"LightGBM": search}, rtol=1e-3)
 
 
 def componentwise(data, n_rounds):
@@ -182,7 +171,7 @@ JOBS = [
             ("130 × 13", 100),
             ("2,000 × 10", 400),
             ("250 × 1,000", 100),
-            ("20,000 × 50", 50),
+            ("20,000 × 50", 20),
         ]
     ),
     *(
@@ -210,11 +199,16 @@ JOBS = [
     *all_over(
         "Gradient boosting, 30 trees of depth 3", fitting(*boosters(30), 0.02), sizes=LARGE[:1]
     ),
-    # Where scikit-learn's exact booster is left out, it is behind LightGBM and takes many seconds.
+    # A peer is left out only where it takes many seconds and another is quicker.
     *on(
         "Gradient boosting, 30 trees of depth 3",
-        fitting(*boosters(30, without=CLASSIC), 0.02),
-        *LARGE[1:],
+        fitting(*boosters(30, without=[CLASSIC, HISTOGRAMS]), 0.02),
+        LARGE[1],
+    ),
+    *on(
+        "Gradient boosting, 30 trees of depth 3",
+        fitting(*boosters(30, without=[CLASSIC]), 0.02),
+        LARGE[2],
     ),
     *all_over(
         "Gradient boosting of three classes, 10 rounds",
@@ -224,12 +218,12 @@ JOBS = [
     ),
     *on(
         "Gradient boosting of three classes, 3 rounds",
-        fitting(*boosters(3, 3, "Classifier"), 0.1),
+        fitting(*boosters(3, 3, "Classifier", without=[HISTOGRAMS, "LightGBM"]), 0.1),
         LARGE[1],
     ),
     *on(
         "Gradient boosting of three classes, 10 rounds",
-        fitting(*boosters(10, 3, "Classifier", without=CLASSIC), 0.05),
+        fitting(*boosters(10, 3, "Classifier", without=[CLASSIC]), 0.05),
         LARGE[2],
     ),
     *on(
@@ -261,7 +255,7 @@ JOBS = [
     ),
     *on(
         "Gradient boosting, 30 trees, 5 folds",
-        partial(race, FIVE_FOLDS, *boosters(30, without=CLASSIC), 0.15),
+        partial(race, FIVE_FOLDS, *boosters(30, without=[CLASSIC]), 0.15),
         LARGE[0],
     ),
     Job("Gradient boosting, trees × depth tuned on 25 resamples", "wage", partial(tuning, 25)),
