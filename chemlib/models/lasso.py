@@ -54,7 +54,7 @@ class ElasticNet(LinearModel):
     """
 
     stage_parameter = "alpha"
-    larger_is_simpler = True
+    larger_is_simpler = scales_in_a_batch = True
 
     def __init__(self, alpha: float = 1.0, *, l1_ratio: float = 0.5) -> None:
         self.alpha = alpha
@@ -209,7 +209,8 @@ def lasso_path(
 def covariances(batch: Batch, Y: Array) -> Array:
     """YᵀX for each fit, and exactly 0 where it is no more than rounding error."""
     F = batch.centred(Y)
-    FX, noise = batch.cross(F), batch.table.rounding**2 * batch.sizes * diagonal(batch.dot(F, F)).mT
+    FX, rounding = batch.cross(F), batch.table.rounding * batch.scaling
+    noise = rounding**2 * batch.sizes * diagonal(batch.dot(F, F)).mT
     return FX * (np.square(FX) > noise)
 
 

@@ -90,8 +90,10 @@ class Table:
 
 def padded_positions(mask: Array) -> tuple[Array, Array]:
     """The positions marked in each row of a mask, padded to one length, and which are real."""
-    counts = np.count_nonzero(mask, axis=1)
+    flat, starts = np.flatnonzero(mask), np.arange(len(mask) + 1) * mask.shape[1]
+    ends = flat.searchsorted(starts)
+    counts = ends[1:] - ends[:-1]
     used = np.arange(counts.max()) < counts[:, None]
     positions = np.zeros(used.shape, int)
-    positions[used] = np.flatnonzero(mask) % mask.shape[1]
+    positions[used] = flat - starts[:-1].repeat(counts)
     return positions, used

@@ -8,7 +8,19 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from chemlib import _work
-from chemlib.models import LDA, OLS, PCA, PCR, PLS, PLSDA, QDA, KNNClassifier, Ridge
+from chemlib.models import (
+    LDA,
+    OLS,
+    PCA,
+    PCR,
+    PLS,
+    PLSDA,
+    QDA,
+    ElasticNet,
+    KNNClassifier,
+    Lasso,
+    Ridge,
+)
 from chemlib.preprocessing import MSC, SNV, Autoscale, SavitzkyGolay
 from chemlib.resampling import Bootstrap, KFold, LeaveOneOut, MonteCarlo, cross_validate
 from chemlib.resampling.data import Data
@@ -23,6 +35,7 @@ PIPELINES = [
     make_pipeline(MSC(), SNV(), Ridge()),
     make_pipeline(make_pipeline(StandardScaler(), "passthrough"), KNNClassifier(3)),
     *(make_pipeline(Autoscale(), last) for last in (PLS(3), PCR(3), Ridge(), OLS(), *CLASSIFIERS)),
+    *(make_pipeline(Autoscale(), last) for last in (Lasso(0.05), ElasticNet(0.05))),
     make_pipeline(Autoscale(scale=False), Ridge()),
     make_pipeline(PCA(4), LDA()),
     make_pipeline(PCA(4, scale=True), Autoscale(), Ridge()),
