@@ -47,7 +47,6 @@ class Strips(NamedTuple):
 
     cell: Array  # (n, p): each value's strip, as a position in a (p, K) table
     has_cuts: Array  # (p, K): whether the strip holds more than one value
-    ones: Array  # one for each value: the entries of a sparse matrix that totals the strips
 
 
 @dataclass(frozen=True)
@@ -129,7 +128,7 @@ class Columns:
         cells = np.arange(p * K, dtype=np.int32)
         cell_of_rank, starts = cells.repeat(widths.ravel()), self.n_values.cumsum() - self.n_values
         cell = np.ascontiguousarray(cell_of_rank.take(self.ranks + starts[:, None]).T)
-        return Strips(cell, widths > 1, np.ones(n * p, np.int64))
+        return Strips(cell, widths > 1)
 
     @cached_property
     def words(self) -> Words | None:

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from chemlib._checks import Array
+from chemlib._work import CACHE, pieces
 
 from .columns import Columns, Strips
 from .samples import Samples
@@ -51,16 +52,22 @@ def sums_in_strips(
     Also returns the unit of the distances. One number carries two sums through the same pass over
     the data: copies in its high bits, and distances in its low bits.
     """
-    (p, K), bits = strips.has_cuts.shape, 62 - int(copies.sum()).bit_length()
+    bits = 62 - int(copies.sum()).bit_length()
     unit = np.abs(distances).sum() / 2 ** (bits - 1) or 1.0
     both = (copies.astype(np.int64) << bits) + (np.abs(distances) / unit).astype(np.int64)
-
-    cells = strips.cell.take(rows, axis=0)
-    cells += (np.int32(p * K) * (distances < 0))[:, None]  # those go to a second table
-    starts = np.arange(0, cells.size + 1, p, dtype=np.int32)
-    lies_in = csc_array((strips.ones[: cells.size], cells.ravel(), starts), (2 * p * K, len(rows)))
-    up, down = (lies_in @ both).reshape(2, p, K)
+    up, down = (tally(strips, rows[side], both[side]) for side in (distances > 0, distances <= 0))
     return (up + down) >> bits, up & 2**bits - 1, down & 2**bits - 1, unit
+
+
+def tally(strips: Strips, rows: Array, terms: Array) -> Array:
+    """Add each row's term to its strip of every variable, as a product with a sparse matrix."""
+    sums, p = np.zeros(strips.has_cuts.size, np.int64), len(strips.has_cuts)
+    for piece in pieces(len(rows), p, 5 * max(CACHE, len(sums))):
+        cells = strips.cell.take(rows[piece], axis=0).ravel()
+        starts = np.arange(0, len(cells) + 1, p, dtype=np.int32)
+        ones, shape = np.ones(len(cells), np.int64), (len(sums), len(starts) - 1)
+        sums += csc_array((ones, cells, starts), shape) @ terms[piece]
+    return sums.reshape(p, -1)
 
 
 def smallest_to_screen(columns: Columns, samples: Samples, m: int) -> float:
