@@ -24,7 +24,6 @@ PATIENCE = 2.0  # seconds of work before a progress bar appears
 # mallopt(3)). Freeing one, untouched, spares each fold from asking the system for its arrays.
 np.empty(4_000_000)
 
-# Only the outermost loop of a nested job shows a bar.
 _inside_job: ContextVar[bool] = ContextVar("inside_job", default=False)
 _thread_pools = cache(ThreadpoolController)  # finding them takes milliseconds
 
@@ -53,17 +52,22 @@ def run(
         return list(progress(results, len(jobs), description))
 
 
+def is_one_of_many() -> bool:
+    """Whether the code that asks is one of the several jobs of a `run`, at any depth."""
+    return _inside_job.get()
+
+
 def one_thread() -> AbstractContextManager[Any]:
     """Keep BLAS to one thread, since their number changes the last digit of a matrix product."""
-    return nullcontext() if _inside_job.get() else _thread_pools().limit(limits=1, user_api="blas")
+    return nullcontext() if is_one_of_many() else _thread_pools().limit(limits=1, user_api="blas")
 
 
 def progress(steps: Iterable[T], total: int, description: str) -> Iterator[T]:
-    """Pass `steps` through, with a bar once they have taken long enough to need one."""
+    """Pass `steps` through, with a bar if they take long, unless an outer loop shows its own."""
     steps, start = iter(steps), monotonic()
     for done, step in enumerate(steps, 1):
         yield step
-        if monotonic() - start > PATIENCE and done < total and not _inside_job.get():
+        if monotonic() - start > PATIENCE and done < total and not is_one_of_many():
             from tqdm import tqdm  # most calls never get this far
 
             yield from tqdm(steps, description, total, leave=False, initial=done)

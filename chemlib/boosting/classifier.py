@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from chemlib._checks import Array, Classifier, as_classes, as_weights, check_aligned, count_rows
-from chemlib._work import _inside_job
+from chemlib._work import is_one_of_many
 from chemlib.trees.splits import first_best
 
 from .base import Booster
@@ -37,7 +37,7 @@ def refuse_to_guess() -> None:
     One of the many fits of a longer job guesses instead. That is a true result for its shuffle,
     fold or subset of variables, and no reason to lose the others.
     """
-    if not _inside_job.get():
+    if not is_one_of_many():
         raise ValueError(
             "No weak learner beats chance on these samples, so there is nothing to boost. If the "
             "classes differ only in a combination of variables, try a larger max_depth."

@@ -1,4 +1,8 @@
-"""Factorise stacks of symmetric matrices, each by the routine that is quickest at its size."""
+"""Factorise stacks of symmetric matrices, each by the routine that is quickest at its size.
+
+numpy and SciPy may each bring their own BLAS, whose idle threads hold up the other's. So SciPy's
+routines run here on one thread.
+"""
 
 from contextlib import suppress
 
@@ -7,6 +11,7 @@ import scipy.linalg
 from scipy.sparse.linalg import ArpackError, eigsh
 
 from chemlib._checks import Array
+from chemlib._work import one_thread
 
 from .batch import diagonal
 
@@ -23,8 +28,9 @@ def invert_triangles(L: Array) -> Array:
     """The inverse of each lower triangle. `L` itself may be overwritten."""
     if L.shape[-1] < 10:  # numpy ignores the zeros, but loops more quickly over tiny matrices
         return np.linalg.inv(L)
-    for one in np.ndindex(L.shape[:-2]):
-        L[one] = scipy.linalg.lapack.dtrtri(L[one].T, overwrite_c=True)[0].T
+    with one_thread():
+        for one in np.ndindex(L.shape[:-2]):
+            L[one] = scipy.linalg.lapack.dtrtri(L[one].T, overwrite_c=True)[0].T
     return L
 
 
@@ -34,7 +40,8 @@ def largest_eigenvalues(matrices: Array, count: int) -> tuple[Array, Array]:
     if size < 50 or count > size // 4:
         values, vectors = np.linalg.eigh(matrices)
     else:
-        pairs = [_few_eigenvalues(one, count) for one in matrices.reshape(-1, size, size)]
+        with one_thread():
+            pairs = [_few_eigenvalues(one, count) for one in matrices.reshape(-1, size, size)]
         values = np.reshape([pair[0] for pair in pairs], (*stack, count))
         vectors = np.reshape([pair[1] for pair in pairs], (*stack, size, count))
     return values[..., None, ::-1][..., :count], vectors.mT[..., ::-1, :][..., :count, :].copy()

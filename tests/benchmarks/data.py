@@ -51,9 +51,8 @@ def as_table(interface, X):
 
 
 def everywhere(course, sizes=LARGE):
-    """Pairs of data and interface: each interface at course size, and DataFrames beyond it."""
-    small = [(course, interface) for interface in ("arrays", "DataFrame", "Pipeline")]
-    return small + [(data, "DataFrame") for data in sizes]
+    """Pairs of data and interface: every interface at every size."""
+    return [(data, interface) for data in (course, *sizes) for interface in INTERFACES]
 
 
 def all_over(name, race, course="gasoline", sizes=LARGE, interfaces=INTERFACES, quick=True):

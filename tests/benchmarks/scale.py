@@ -15,6 +15,7 @@ from chemlib.resampling import *
 from chemlib.trees import RandomForestRegressor
 from chemlib.validation import permutation_test
 gasoline, wage = load_gasoline(), load_wage()
+mixtures = make_mixtures(600, 400, interference=0.3, random_state=0)
 """
 LARGE_JOBS = {
     "Leave-one-out of PLS(10), 2,000 × 1,000": (
@@ -26,7 +27,7 @@ LARGE_JOBS = {
         "bootstrap_coefficients(PLS(5), data.X, data.y, n_resamples=10_000, method='bca')",
     ),
     "10,000 bootstrap resamples of PLS(5), .632+, 600 × 400": (
-        "make_mixtures(600, 400, interference=0.3, random_state=0)",
+        "mixtures",
         "bootstrap_error(PLS(5), data.X, data.y, n_resamples=10_000)",
     ),
     "GeneticSelector, 100 × 20,000": (
@@ -35,27 +36,25 @@ LARGE_JOBS = {
     ),
 }
 LONG_JOBS = {
-    "Nested GeneticSelector, 10 folds, gasoline": (
+    "Nested GeneticSelector, 10 folds × 3, gasoline": (
         "cross_validate(make_pipeline(GeneticSelector(), Tuned(PLS(10))), gasoline.X, gasoline.y, "
-        "n_jobs=k).predictions"
+        "cv=KFold(10, n_repeats=3), n_jobs=k).predictions"
     ),
-    "permutation_test of tuned PLS, 999 shuffles, gasoline": (
-        "permutation_test(Tuned(PLS(10)), gasoline.X, gasoline.y, n_permutations=999, n_jobs=k)"
+    "permutation_test of tuned PLS, 399 shuffles, 600 × 400": (
+        "permutation_test(Tuned(PLS(10)), mixtures.X, mixtures.y, n_permutations=399, n_jobs=k)"
         ".permuted_errors"
     ),
-    "Forest of 100 trees, 10 folds, Wage": (
-        "cross_validate(RandomForestRegressor(100), wage.X, wage.y, n_jobs=k).predictions"
+    "Forest of 500 trees, 10 folds, Wage": (
+        "cross_validate(RandomForestRegressor(500), wage.X, wage.y, n_jobs=k).predictions"
     ),
 }
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
-def numbers_from(code):
-    """What some code prints, when run on one thread in a fresh process."""
-    settings = os.environ | {
-        "OMP_NUM_THREADS": "1",
-        "OPENBLAS_NUM_THREADS": "1",
-        "TQDM_DISABLE": "1",
-    }
+def numbers_from(code, threads=ONE_THREAD):
+    """What some code prints, when run in a fresh process."""
+    settings = {k: v for k, v in os.environ.items() if k not in ONE_THREAD}
+    settings |= threads | {"TQDM_DISABLE": "1"}
     printed = subprocess.check_output([sys.executable, "-c", code], env=settings, text=True)
     return [float(word) for word in printed.split()]
 
@@ -70,11 +69,12 @@ def seconds_and_peak(data, call):
 
 
 def one_and_two_cores(call):
-    """The elapsed time with n_jobs of 1 and of 2, starting the workers included."""
+    """The elapsed time with n_jobs of 1 and of 2 and default threads, starting the workers included."""
     return numbers_from(
         f"{SETUP}results = []\nfor k in 1, 2:\n    start = time.perf_counter()\n"
         f"    results.append({call})\n    print(time.perf_counter() - start)\n"
-        "assert np.array_equal(*results)"
+        "assert np.array_equal(*results)",
+        threads={},
     )
 
 
