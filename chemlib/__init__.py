@@ -2,3 +2,6 @@
 
 Import from the package that holds the subject, as in ``from chemlib.models import PLS``.
 """
+
+# Every package needs it, and it loads faster from here than from the bottom of nested imports.
+import sklearn.base  # noqa: F401

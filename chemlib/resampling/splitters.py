@@ -26,6 +26,8 @@ from chemlib._checks import (
 )
 from chemlib._work import CACHE, pieces
 
+MOST_LEFT_OUT = 30_000  # the splits are an n × n table, which then takes 1 GB
+
 
 class Splitter:
     """Base of the splitters. scikit-learn accepts them wherever it takes a `cv`."""
@@ -119,6 +121,8 @@ class KFold(Splitter):
 class LeaveOneOut(Splitter):
     """Hold out each sample in turn or, when groups are given, each group. See chapter 5.
 
+    At most 30,000 samples or groups.
+
     Examples
     --------
     >>> [test.tolist() for _, test in LeaveOneOut().split(range(3))]
@@ -126,6 +130,11 @@ class LeaveOneOut(Splitter):
     """
 
     def _unit_counts(self, strata: Array) -> Array:
+        if len(strata) > MOST_LEFT_OUT:
+            raise ValueError(
+                f"Leave-one-out takes at most {MOST_LEFT_OUT:,} samples or groups; got "
+                f"{len(strata):,}. Use KFold or, for OLS and Ridge, hat_shortcut."
+            )
         counts = np.ones((len(strata), len(strata)), np.uint8)
         np.fill_diagonal(counts, 0)
         return counts

@@ -55,7 +55,10 @@ def numbers_from(code, threads=ONE_THREAD):
     """What some code prints, when run in a fresh process."""
     settings = {k: v for k, v in os.environ.items() if k not in ONE_THREAD}
     settings |= threads | {"TQDM_DISABLE": "1"}
-    printed = subprocess.check_output([sys.executable, "-c", code], env=settings, text=True)
+    # A process inherits its parent's peak memory, so a small one stands in between.
+    go_between = "import subprocess, sys; sys.exit(subprocess.call(sys.argv[1:]))"
+    command = [sys.executable, "-c", go_between, sys.executable, "-c", code]
+    printed = subprocess.check_output(command, env=settings, text=True)
     return [float(word) for word in printed.split()]
 
 
@@ -69,7 +72,7 @@ def seconds_and_peak(data, call):
 
 
 def one_and_two_cores(call):
-    """The elapsed time with n_jobs of 1 and of 2 and default threads, starting the workers included."""
+    """The elapsed time with n_jobs of 1 and of 2, under default settings, start-up included."""
     return numbers_from(
         f"{SETUP}results = []\nfor k in 1, 2:\n    start = time.perf_counter()\n"
         f"    results.append({call})\n    print(time.perf_counter() - start)\n"

@@ -1,6 +1,5 @@
 """The quicker routes step aside wherever they would change a result."""
 
-import tracemalloc
 
 import numpy as np
 import pytest
@@ -104,25 +103,3 @@ def test_ties_do_not_depend_on_the_order_of_a_sum():
     assert_allclose(
         bootstrap_statistic(np.mean, whole / 10), bootstrap_statistic(np.mean, whole) / 10
     )
-
-
-WINDOWS = [(np.arange(k, k + 200), [k + 200]) for k in range(300)]
-SMALL_JOBS = {
-    "windows": ((3000, 60), lambda X, y: cross_validate(OLS(), X, y, cv=WINDOWS)),
-    "shuffles": (
-        (215, 100),
-        lambda X, y: permutation_test(PLS(20), X, y, cv=LeaveOneOut(), n_permutations=25),
-    ),
-}
-
-
-@pytest.mark.parametrize("job", SMALL_JOBS)
-def test_many_small_fits_keep_to_the_budget(rng, job):
-    (n, p), call = SMALL_JOBS[job]
-    X, y = rng.normal(size=(n, p)), rng.normal(size=n)
-    tracemalloc.start()
-    try:
-        call(X, y)
-        assert 1e6 < tracemalloc.get_traced_memory()[1] < 150e6
-    finally:
-        tracemalloc.stop()

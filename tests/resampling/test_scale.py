@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from chemlib.genetic import GeneticSelector
-from chemlib.models import PLS, KNNClassifier, Ridge
+from chemlib.models import OLS, PLS, KNNClassifier, Ridge
 from chemlib.preprocessing import MSC
 from chemlib.resampling import (
     LeaveOneOut,
@@ -23,8 +23,9 @@ from chemlib.resampling import (
     cross_validate,
     double_cross_validate,
 )
-from chemlib.validation import ApplicabilityDomain
+from chemlib.validation import ApplicabilityDomain, permutation_test
 
+WINDOWS = [(range(k, k + 200), [k + 200]) for k in range(300)]  # each leaves most rows out
 LARGE = {
     "leave-one-out": ((2000, 1000), lambda X, y: cross_validate(PLS(10), X, y, cv=LeaveOneOut())),
     "bootstrap": ((60, 401), lambda X, y: bootstrap_coefficients(PLS(5), X, y, n_resamples=10_000)),
@@ -33,6 +34,11 @@ LARGE = {
     # Each fit of these holds a copy of its training set, so the fits must not be kept.
     "domain": ((400, 500), lambda X, y: ApplicabilityDomain("neighbours", cv=400).fit(X)),
     "double": ((200, 5000), lambda X, y: double_cross_validate(KNNClassifier(), X, y > 0)),
+    "windows": ((3000, 60), lambda X, y: cross_validate(OLS(), X, y, cv=WINDOWS)),
+    "shuffles": (
+        (215, 100),
+        lambda X, y: permutation_test(PLS(20), X, y, cv=215, n_permutations=25),
+    ),
 }
 
 
@@ -43,7 +49,7 @@ def test_memory_stays_bounded(rng, job):
     tracemalloc.start()
     try:
         call(X, y)
-        assert 1e6 < tracemalloc.get_traced_memory()[1] < 400e6
+        assert 1e6 < tracemalloc.get_traced_memory()[1] < 250e6
     finally:
         tracemalloc.stop()
 

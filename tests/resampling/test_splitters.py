@@ -107,6 +107,7 @@ def test_kennard_stone_keeps_groups_whole_and_takes_duplicates_once(triplicates)
         (lambda: KFold(stratify=True).counts(range(20)), "needs y"),
         (lambda: KFold().counts(range(3), groups=[1, 1, 1]), "1 group"),
         (lambda: KFold().counts(range(3), groups=[1, None, 2]), "missing value.*row 1"),
+        (lambda: LeaveOneOut().counts(range(30_001)), "at most 30,000"),
         (lambda: LeaveGroupOut().counts(range(5)), "needs groups"),
         (lambda: holdout(range(5), test_size=1.0), "one set is empty"),
     ],

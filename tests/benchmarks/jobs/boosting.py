@@ -139,7 +139,7 @@ def componentwise_fit(base, n_rounds, data, interface):
         code = f"fitted(glmboost(X, y - mean(y), center = TRUE, {control})) + mean(y)"
         code = f"suppressWarnings({code})"
         peers["R mboost"] = InR("mboost", code, X=X, y=y)
-    elif interface == "arrays":
+    elif interface == "arrays" and data == "gasoline":
         code = f"fitted(gamboost(y ~ ., data = data.frame(X, y), {control}))"
         peers["R mboost"] = InR("mboost", code, X=X, y=y)
     model, X = through(interface, boosting.ComponentwiseBoosting(n_rounds, base=base), X)

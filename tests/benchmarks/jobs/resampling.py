@@ -106,7 +106,8 @@ def jackknife_ratio(data, interface):
         values = [ratio(*(v.take(np.delete(rows, i)) for v in given)) for i in rows]
         return (len(y) - 1) * np.var(values)
 
-    return Race(lambda: resampling.jackknife_statistic(ratio, *given)["variance"], {"loop": loop})
+    peer = {f"loop {TABLES.index(interface) + 1}": loop}  # a Series slows the statistic for both
+    return Race(lambda: resampling.jackknife_statistic(ratio, *given)["variance"], peer)
 
 
 def kennard_stone(data, interface):
