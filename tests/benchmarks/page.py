@@ -117,7 +117,7 @@ def _beside_r(races):
     spans = [
         (*key, f"{_ratio(ratios.min())}×", f"{_ratio(ratios.max())}×") for key, ratios in groups
     ]
-    return _table(["Job", "R takes, with", "At least", "At most"], spans)
+    return _table(["Job", "R package", "At least", "At most"], spans)
 
 
 def _of(kind, times):
