@@ -1,6 +1,5 @@
 """The quicker routes step aside wherever they would change a result."""
 
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
