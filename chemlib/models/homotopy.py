@@ -36,8 +36,9 @@ def follow(active: ActiveSet, c: Array, penalty: Array, stop: Array) -> Iterator
         room = np.concatenate([penalty - side * c, signs * b], axis=1)
         overshoot = [(abs(aim) - limit) * active.free, -signs * (b + direction)]
         haste = np.concatenate(overshoot, axis=1) / np.maximum(room, 1e-150)
-        first = haste.argmax(axis=1, keepdims=True)
-        step = 1 / (1 + np.maximum(haste[active.fits, first], 0))  # a share of the way to `stop`
+        step = 1 / (1 + haste.max(axis=1, keepdims=True, initial=0))  # a share of the way to `stop`
+        # Of events that tie but for rounding, as those of identical columns do, take the leftmost.
+        first = (haste > np.maximum(1 / (step + 1e-13) - 1, 0)).argmax(axis=1, keepdims=True)
 
         b += step * direction
         c -= step * slope
@@ -57,9 +58,11 @@ def elastic_net_path(
     Yields terms that add up to the coefficients: their fits, penalties, variables and values.
     """
     c, order = Xy.copy(), (-l1[0]).argsort()
-    penalty = np.maximum(abs(Xy).max(axis=1), l1.max(axis=1))[:, None]
+    penalty = start = np.maximum(abs(Xy).max(axis=1), l1.max(axis=1))[:, None]
     # The lasso passes all its penalties in one run. The elastic net must stop to change λ₂.
     for run in order[:, None] if l2.any() else [order]:
+        if active.ridge.any() and not l2[:, run[0]].any():  # without λ₂, these may be too many
+            active, c, penalty = ActiveSet(active.products), Xy.copy(), start
         active.refactor(l2[:, run[:1]])
         bends: list[Bend] = [(penalty, active.b.copy(), active.members.copy())]
         for reached in follow(active, c, penalty, l1[:, run[-1:]]):

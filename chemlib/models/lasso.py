@@ -81,7 +81,8 @@ class ElasticNet(LinearModel):
         return numbers_per_path(n, p, n_held_out, self._most_members(n, p))
 
     def _most_members(self, n: int, p: int) -> int:
-        return min(n if self.l1_ratio == 1 else 4 * n, p)  # roughly: ridge lets in more than n
+        # Roughly: the more ridge there is, the more variables it lets in beyond n.
+        return int(min(n if self.l1_ratio == 1 else 2 * n / self.l1_ratio, p))
 
     def _coefficients(self, batch: Batch, Y: Array, stages: Array | None) -> Array:
         alphas = np.array([self.alpha]) if stages is None else stages

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from chemlib._checks import Array, Seed, as_matrix, check_integer
+from chemlib._checks import Array, Seed, as_matrix, check_integer, is_unchanged
 from chemlib._work import pieces, run
 from chemlib.models.linear import LinearModel
 from chemlib.resampling import Bootstrap, fit
@@ -114,8 +114,11 @@ def _scrambled_losses(data: Data, blocks: Array, job: tuple[Any, Array, Array]) 
             )
         return losses_of(predictions, data, rows).mean(axis=3).sum(axis=(1, 2))
 
-    linear, *later = (step for step in chosen_steps(fitted) if not hasattr(step, "best_estimator_"))
-    if not later and type(linear).predict is LinearModel.predict:  # each block adds its own change
+    steps = chosen_steps(fitted)  # a model comes before its tuners
+    linear, tuners_only = steps[0], all(hasattr(step, "best_estimator_") for step in steps[1:])
+    is_linear = tuners_only and type(linear).predict is LinearModel.predict
+    if is_linear and all(is_unchanged(step, "predict") for step in steps):
+        # Each block adds its own change to the predictions.
         X, b = as_matrix(data.X), linear.coef_.reshape(-1, len(blocks)).T
         before, starts = fitted.predict(data.rows_of_X(rows)), np.searchsorted(blocks, numbers[:-1])
         changes = (

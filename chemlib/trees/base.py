@@ -11,7 +11,7 @@ import pandas as pd
 from sklearn.base import is_classifier
 from sklearn.utils.validation import check_is_fitted
 
-from chemlib._checks import Array, Encoding, TakesText, as_weights
+from chemlib._checks import Array, Encoding, TakesText, as_weights, is_unchanged
 
 from .columns import Columns
 from .dependence import partial_dependence
@@ -71,7 +71,8 @@ class TableModel(TakesText):
     def _swept(self, X: Any, position: int, grid: Array) -> Array | None:
         """The (grid, m) partial dependence on a numeric column, if the model is a sum of trees."""
         values, encoding, terms = self._new_matrix(X), self._encoding, self._as_sum()
-        if terms is None or position in encoding.categories:
+        ours = is_unchanged(self, "predict_proba" if is_classifier(self) else "predict")
+        if terms is None or position in encoding.categories or not ours:
             return None
         j = encoding.source(np.arange(values.shape[1])).searchsorted(position)
         return terms[0] + terms[1] * sweep(self._trees, values, int(j), grid)

@@ -116,3 +116,18 @@ def test_no_penalty_gives_a_least_squares_fit(n, p, seed):
     X, y = rng.normal(size=(n, p)), rng.normal(size=n)
     expected = linear_model.LinearRegression().fit(X, y).predict(X)
     assert_allclose(Lasso(0).fit(X, y).predict(X), expected, atol=1e-7)
+
+
+def test_an_elastic_net_path_can_end_at_no_penalty_on_wide_data(rng):
+    X = rng.normal(size=(20, 40))
+    y, cv = X[:, 0] + 0.3 * rng.normal(size=20), KFold(5)
+    expected = cross_val_predict(ElasticNet(0), X, y, cv=cv)
+    assert_allclose(cross_validate(ElasticNet(0), X, y, cv=cv).predictions, expected, atol=1e-7)
+
+
+def test_tied_variables_enter_alike_in_a_batch_and_alone(rng):
+    X = 1.0 * (rng.random((40, 200)) < 0.08)
+    y, cv = X[:, :10].sum(axis=1) + 0.3 * rng.normal(size=40), KFold(40)
+    model = make_pipeline(Autoscale(), Lasso(0.05))
+    expected = cross_val_predict(model, X, y, cv=cv)
+    assert_allclose(cross_validate(model, X, y, cv=cv).predictions, expected, atol=1e-9)

@@ -19,6 +19,8 @@ from chemlib.resampling import (
     double_cross_validate,
     kennard_stone,
 )
+from chemlib.selection import permutation_importance
+from chemlib.trees import TreeRegressor, partial_dependence
 from chemlib.validation import permutation_test
 
 FOLDS = KFold(5)
@@ -102,3 +104,23 @@ def test_ties_do_not_depend_on_the_order_of_a_sum():
     assert_allclose(
         bootstrap_statistic(np.mean, whole / 10), bootstrap_statistic(np.mean, whole) / 10
     )
+
+
+def test_partial_dependence_uses_a_subclasss_predictions(gasoline):
+    class Doubling(TreeRegressor):
+        def predict(self, X):
+            return 2 * super().predict(X)
+
+    X, y = gasoline.X, gasoline.y
+    doubled, plain = (partial_dependence(k().fit(X, y), X, 1206) for k in (Doubling, TreeRegressor))
+    assert_allclose(doubled, 2 * plain)
+
+
+def test_permutation_importance_uses_a_tuners_own_predictions(gasoline):
+    class Constant(Tuned):
+        def predict(self, X):
+            return np.full(len(X), 87.0)
+
+    model = make_pipeline(Constant(PLS(2)))
+    table = permutation_importance(model, gasoline.X.iloc[:, 150:155], gasoline.y)
+    assert_allclose(table.iloc[:, 0], 0, atol=1e-12)

@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from chemlib.genetic import GeneticSelector
-from chemlib.models import OLS, PLS, KNNClassifier, Ridge
+from chemlib.models import OLS, PLS, ElasticNet, KNNClassifier, Ridge
 from chemlib.preprocessing import MSC
 from chemlib.resampling import (
     LeaveOneOut,
@@ -34,6 +34,10 @@ LARGE = {
     # Each fit of these holds a copy of its training set, so the fits must not be kept.
     "domain": ((400, 500), lambda X, y: ApplicabilityDomain("neighbours", cv=400).fit(X)),
     "double": ((200, 5000), lambda X, y: double_cross_validate(KNNClassifier(), X, y > 0)),
+    "net": (
+        (20, 800),
+        lambda X, y: bootstrap_coefficients(ElasticNet(0.5, l1_ratio=0.005), X, y, n_resamples=40),
+    ),
     "windows": ((3000, 60), lambda X, y: cross_validate(OLS(), X, y, cv=WINDOWS)),
     "shuffles": (
         (215, 100),
