@@ -92,7 +92,7 @@ def _race_table(races):
             peers = " or ".join(sorted(set(pd.concat(cells)["peer"]) - {""}))
             details = "; ".join(filter(None, [small, f"beside {peers}" if peers else "no peer"]))
             rows.append([f"{job}<br><small>{details}</small>", *map(_cell, cells)])
-    return _table(["Job", "Course size", *(size.replace(" ", "&nbsp;") for size in LARGE)], rows)
+    return _table(["Job", "Data named", *(size.replace(" ", "&nbsp;") for size in LARGE)], rows)
 
 
 def _cell(runs):
