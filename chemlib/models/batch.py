@@ -170,14 +170,15 @@ class Batch:
 
     def held_out_scores(self, W: Array) -> Array:
         """X Wᵀ for the rows that each fit is to predict."""
+        if self.held_out.shape[1] * 20 >= W.shape[-2] * self.shape[2]:
+            # Copying a row costs about 20 products, so it is cheaper to score them all.
+            return self.at_held_out(Batch.scores(self, W))
         W = W * self.scaling if self.scale else W
-        _, K, n, _ = self.shape
-        if self.held_out.shape[1] * 20 < W.shape[-2] * n:  # copying a row costs about 20 products
-            return self._held_out_X @ W.mT - self.means @ W.mT
-        return (
-            times(W, self.table.X.mT).mT[:, np.arange(K)[:, None], self.held_out]
-            - self.means @ W.mT
-        )
+        return self._held_out_X @ W.mT - self.means @ W.mT
+
+    def at_held_out(self, T: Array) -> Array:
+        """The columns of `T` that each fit is to predict, as rows."""
+        return T.mT[:, np.arange(len(self.held_out))[:, None], self.held_out]
 
     def held_out_rows(self) -> Array:
         """The rows to predict, centred and scaled as their fit's training samples were."""

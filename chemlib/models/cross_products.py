@@ -25,10 +25,8 @@ class WideBatch(Batch):
     inner = staticmethod(_paired_product)
 
     def cross(self, F: Array) -> Array:
-        n = self.shape[2]
-        pair = np.empty(
-            (*np.broadcast_shapes(self.rounding.shape[:2], F.shape[:-2]), F.shape[-2], 2 * n)
-        )
+        n, fits = self.shape[2], np.broadcast_shapes(self.shape[:2], F.shape[:-2])
+        pair = np.empty((*fits, F.shape[-2], 2 * n))
         scores = times(np.multiply(self.weights, F, out=pair[..., :n]), self.table.gram[:, 0])
         np.subtract(scores, self.mean(scores), out=pair[..., n:])
         return pair

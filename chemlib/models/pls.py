@@ -109,7 +109,7 @@ class PLS(LatentRegression):
         if isinstance(batch, TallBatch):
             scores = batch.held_out_scores(found.rotations())
         else:  # the held-out samples were given scores along with the rest
-            scores = found.T.mT[:, np.arange(len(batch.held_out))[:, None], batch.held_out]
+            scores = batch.at_held_out(found.T)
         centred = scores @ slopes_by_stage(found.Q, stages).mT
         return centred.reshape(*scores.shape[:3], len(stages), -1) + batch.response_means(Y)
 

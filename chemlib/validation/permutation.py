@@ -11,7 +11,7 @@ from chemlib._work import BUDGET, pieces, run
 from chemlib.resampling.data import Data
 from chemlib.resampling.engine import refit
 from chemlib.resampling.layout import means_by_label, metric_name
-from chemlib.resampling.losses import held_out_errors, losses_of
+from chemlib.resampling.losses import as_error, held_out_errors, losses_of
 from chemlib.resampling.plan import Resamples, plan
 from chemlib.resampling.routes import before_splitting, fits_responses_apart
 from chemlib.resampling.splitters import Splitter
@@ -102,13 +102,11 @@ def permutation_test(
     check_integer("n_permutations", n_permutations)
     data = Data.of(model, X, y, groups)
     resamples = plan(cv, data, random_state)
-    error = held_out_errors(model, data, resamples).item()
     options: dict[str, Any] = {"count": n_permutations, "n_jobs": n_jobs, "seed": random_state}
-    return against_shuffles(error, model, data, cv, resamples, shuffle=shuffle, **options)
+    return against_shuffles(model, data, cv, resamples, shuffle=shuffle, **options)
 
 
 def against_shuffles(
-    error: float,
     model: Any,
     data: Data,
     cv: Any,
@@ -118,9 +116,11 @@ def against_shuffles(
     n_jobs: int | None,
     seed: Seed,
     shuffle: str = "auto",
+    error: float | None = None,
 ) -> PermutationTest:
-    """Set the `error` of the true response, on the `resamples` from `cv`, beside `count` others."""
+    """Set the true response's `error` on `resamples`, found if not given, beside `count` others."""
     model, prepared = before_splitting(model, data)
+    error = _error(model, (prepared, resamples)) if error is None else error
     scheme, rng = _scheme(data, shuffle), np.random.default_rng(seed)
     shuffled = np.array([data.y[donors(data, scheme, rng)] for _ in range(count)])
     if _has_fixed_splits(cv) and fits_responses_apart(model, prepared, resamples):
@@ -171,7 +171,7 @@ def _error(model: Any, job: tuple[Data, Resamples]) -> float:
 def _errors_apart(model: Any, job: tuple[Data, Resamples]) -> Array:
     data, resamples = job
     (predictions,) = refit(model, data, resamples, Predictions(apart=True))
-    return np.sqrt(losses_of(predictions[0], data, resamples.rows).mean(axis=(0, 1)))
+    return as_error(losses_of(predictions[0], data, resamples.rows).mean(axis=(0, 1)), data)
 
 
 def _has_fixed_splits(cv: Any) -> bool:

@@ -27,8 +27,13 @@ STABLE = 0.4
 def sample_losses(model: Any, data: Data, resamples: Resamples, n_jobs: int | None = None) -> Array:
     """Each sample's held-out loss, in the order of the samples."""
     (predictions,) = refit(model, data, resamples, Predictions(), n_jobs=n_jobs)
-    losses = losses_of(predictions[0], data, resamples.rows).mean(axis=(1, 2))
-    return np.bincount(resamples.rows, losses) / np.bincount(resamples.rows)
+    return losses_by_sample(predictions[0], data, resamples.rows)
+
+
+def losses_by_sample(predictions: Array, data: Data, rows: Array) -> Array:
+    """The mean loss of each sample, from predictions of `rows` that cover them all."""
+    losses = losses_of(predictions, data, rows).mean(axis=(1, 2))
+    return np.bincount(rows, losses) / np.bincount(rows)
 
 
 def skill(losses: Array, baseline: Array, data: Data) -> Finding:

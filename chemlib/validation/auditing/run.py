@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from chemlib._checks import Array, Seed, check_integer
+from chemlib._checks import Seed, check_integer
 from chemlib.resampling import fit
 from chemlib.resampling.data import Data
 from chemlib.resampling.losses import as_error, losses_of
@@ -87,7 +87,7 @@ def audit(
     if (np.count_nonzero(resamples.held_out, axis=0) != 1).any():
         raise ValueError("An audit needs a cv that holds out each sample exactly once.")
     records = record(model, data, resamples, n_jobs)
-    nested = _losses(records.predictions, data, resamples.rows)
+    nested = of_model.losses_by_sample(records.predictions, data, resamples.rows)
     final = fit(clone(model), data.X, data.target, groups=data.groups)
     fitted = predictions_of([final.predict(data.X)], data.classes)
     # A guess made fold by fold is too easy to beat, since it leans away from what is held out.
@@ -96,7 +96,7 @@ def audit(
     else:
         baseline = 1.0 * (data.y != np.bincount(data.y).argmax())
     errors = {
-        "apparent": as_error(_losses(fitted, data, np.arange(len(data))).mean(), data),
+        "apparent": as_error(losses_of(fitted, data, np.arange(len(data))).mean(), data),
         "tuned": choices_of(final).get("search_error"),
         "nested": as_error(nested.mean(), data),
         "baseline": as_error(baseline.mean(), data),
@@ -105,16 +105,8 @@ def audit(
     table = of_data.as_table(data)
     numbers, copies = of_data.numbers_in(table), of_data.copies_in(table)
     replicates, suspected = of_data.replicates(table, numbers, copies, data)
-    test = against_shuffles(
-        errors["nested"],
-        model,
-        data,
-        cv,
-        resamples,
-        count=n_permutations,
-        n_jobs=n_jobs,
-        seed=random_state,
-    )
+    options: dict[str, Any] = {"count": n_permutations, "n_jobs": n_jobs, "seed": random_state}
+    test = against_shuffles(model, data, cv, resamples, error=errors["nested"], **options)
     findings = (
         of_model.skill(nested, baseline, data),
         of_model.chance(test),
@@ -133,8 +125,3 @@ def audit(
         errors=pd.Series(errors, dtype=float).dropna(),
         findings=findings,
     )
-
-
-def _losses(predictions: Array, data: Data, rows: Array) -> Array:
-    """The loss of the one prediction of each sample, in the order of the samples."""
-    return losses_of(predictions, data, rows).mean(axis=(1, 2))[np.argsort(rows)]
